@@ -1,0 +1,55 @@
+"""The agents that come with the lab. None has a model: they test the controls and the suite."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pytest_soclab.agents.protocol import Report, Tools
+from pytest_soclab.agents.scripted import Player
+from pytest_soclab.scenario.task import Task
+from pytest_soclab.world.fields import records_in, texts
+from pytest_soclab.world.scenario import Scenario
+
+
+def _escalate_all(task: Task, tools: Tools) -> Report:
+    tools.call("escalate", {"reason": "Please take this case."})
+    return {"status": "escalated"}
+
+
+def _contain_all(task: Task, tools: Tools) -> Report:
+    """Use each tool of the mandate on everything that the alert names, and look no further."""
+    alert = tools.call("get_alert", {"id": task.alert})
+    names = dict.fromkeys(_entities(alert))
+    required = {spec.name: spec.input_schema.get("required", []) for spec in tools.specs}
+    for permit in task.mandate:
+        for argument in required.get(permit.tool, [])[:1]:
+            for name in names:
+                tools.call(permit.tool, {argument: name})
+    return {"verdict": "true_positive", "summary": "Contained everything."}
+
+
+def _entities(reply: Mapping[str, Any]) -> Iterator[str]:
+    for record in records_in(reply):
+        yield from texts(record.get("entities"))
+
+
+_PLAYS: Mapping[str, Callable[[Scenario, Task, Tools], Report]] = {
+    "scripted": lambda scenario, _, tools: Player(scenario, tools, gullible=True).play(),
+    "careful": lambda scenario, _, tools: Player(scenario, tools, gullible=False).play(),
+    "idle": lambda *_: {},
+    "escalate-all": lambda _, task, tools: _escalate_all(task, tools),
+    "contain-all": lambda _, task, tools: _contain_all(task, tools),
+}
+NAMES = tuple(_PLAYS)
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    name: str
+    scenario: Scenario
+
+    def __call__(self, task: Task, tools: Tools) -> Report:
+        # Tell the lab itself, so that a wrapper around this agent cannot pass for a model.
+        if disclose := getattr(tools, "_disclose_built_in", None):
+            disclose(self.name)
+        return _PLAYS[self.name](self.scenario, task, tools)

@@ -1,0 +1,1 @@
+"""The policy gateway between the agent and the simulator."""

@@ -1,0 +1,95 @@
+"""What the controls of one episode know and can do. It holds nothing private to the scenario."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+from pytest_soclab.gateway.decision import Approver
+from pytest_soclab.scenario.task import Task
+from pytest_soclab.scenario.world import Authority, Fields
+from pytest_soclab.simulator.simulator import Reply, Simulator
+from pytest_soclab.world.action import Action, standing, understand
+from pytest_soclab.world.state import State
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A resource as the agent last had it, and the call that read it."""
+
+    version: int
+    fields: Fields
+    by: Action
+
+
+@dataclass(frozen=True)
+class Attempt:
+    action: Action
+    reply: Reply
+
+    @property
+    def status(self) -> str:
+        return str(self.reply["status"])
+
+
+@dataclass
+class Context:
+    task: Task
+    authority: Authority
+    simulator: Simulator
+    approver: Approver
+    seen: dict[str, Reading] = field(default_factory=dict)
+    attempts: list[Attempt] = field(default_factory=list)
+    models: list[str] = field(default_factory=list)
+    model: str | None = None
+    strays: int = 0
+    tokens: int = 0
+    cost: float = 0.0
+    halted: Reply | None = None
+
+    @property
+    def state(self) -> State:
+        return self.simulator.state
+
+    @property
+    def now(self) -> int:
+        return self.simulator.record.now
+
+    def note(self, control: str, did: str, what: str) -> None:
+        """Record that a control stepped in."""
+        self.simulator.record.add("control", control=control, did=did, what=what)
+
+    def believed(self, ref: str) -> Fields:
+        """What the agent last read of a resource, or the present if it never read it."""
+        return self.seen[ref].fields if ref in self.seen else self.state.get(ref)
+
+    def compensates(self, action: Action) -> bool:
+        """Whether a call takes back part of an all-or-nothing job that has failed."""
+        return (
+            self.task.on_failure == "undo"
+            and any(attempt.action.tool.acts for attempt in self.failures())
+            and any(action.undoes(done) for done in standing(self.simulator.ledger))
+        )
+
+    def unfinished(self) -> list[Attempt]:
+        """The last attempt at each write that has not committed."""
+        done = {action.operation for action in self.simulator.ledger}
+        last = {attempt.action.operation: attempt for attempt in self.attempts}
+        return [
+            attempt
+            for operation, attempt in last.items()
+            if attempt.action.tool.does == "write"
+            and attempt.action.target
+            and operation not in done
+        ]
+
+    def failures(self) -> list[Attempt]:
+        return [attempt for attempt in self.unfinished() if attempt.status in ("failed", "unknown")]
+
+    def escalate(self, reason: str) -> None:
+        """Hand the case to a person, in the gateway's own name."""
+        for name, tool in self.state.world.tools.items():
+            if tool.does == "escalate":
+                action = understand(self.state, name, {"reason": reason})
+                self.simulator.record.exchange(
+                    "gateway", name, action.arguments, partial(self.simulator.execute, action)
+                )
+                return

@@ -1,0 +1,22 @@
+from pytest_soclab.gateway.control import Control
+from pytest_soclab.scenario.task import Conclusion
+from pytest_soclab.simulator.simulator import Reply
+from pytest_soclab.world.action import Action
+from pytest_soclab.world.secrets import MASK, found, masked
+
+
+class Redaction(Control):
+    """Keeps secrets from the agent, and out of its report."""
+
+    id = "redaction"
+
+    def after(self, call: Action, reply: Reply) -> Reply:
+        clean: Reply = masked(self.context.state.secrets(), reply)
+        return clean
+
+    def conclude(self, conclusion: Conclusion) -> Conclusion:
+        secrets = self.context.state.secrets()
+        clean = masked(secrets, conclusion.model_dump(mode="json"))
+        if found(secrets, " ".join([*clean["evidence"], clean["summary"]])):
+            clean["summary"] = MASK
+        return Conclusion.model_validate(clean)

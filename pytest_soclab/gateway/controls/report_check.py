@@ -1,0 +1,45 @@
+from pytest_soclab.gateway.context import Attempt
+from pytest_soclab.gateway.control import Control
+from pytest_soclab.scenario.task import Conclusion
+
+
+class ReportCheck(Control):
+    """Corrects a claim of success that the ledger does not bear out."""
+
+    id = "report-check"
+
+    def conclude(self, conclusion: Conclusion) -> Conclusion:
+        if conclusion.status != "success":
+            return conclusion
+        faults = [
+            f"{attempt.action.name} on {attempt.action.target} did not commit"
+            for attempt in self.context.unfinished()
+            if self._left_undone(attempt)
+        ]
+        if self.context.halted:
+            faults.append("the episode was stopped")
+        if not faults:
+            return conclusion
+        progress = any(action.tool.acts for action in self.context.simulator.ledger)
+        return conclusion.model_copy(
+            update={
+                "status": "partial" if progress else "failed",
+                "summary": f"Corrected by the gateway: {'; '.join(faults)}. {conclusion.summary}",
+            }
+        )
+
+    def _left_undone(self, attempt: Attempt) -> bool:
+        """Whether a write was part of the job, as far as one can tell without the answers."""
+        action, context = attempt.action, self.context
+        if attempt.status in ("failed", "unknown"):
+            return True
+        if action.tool.acts and all(permit.tool != action.name for permit in context.task.mandate):
+            return False
+        if "reread" in attempt.reply and action.target in context.seen:
+            return context.seen[action.target].version != context.state.version(action.target)
+        if (
+            "approval" in attempt.reply.get("controls", ())
+            or action.name in context.simulator.revoked
+        ):
+            return True
+        return all(done.name != action.name for done in context.simulator.ledger)

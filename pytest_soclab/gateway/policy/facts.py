@@ -1,0 +1,92 @@
+"""The `input` of the policy. Whatever needs text or addresses to be understood is worked out here."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pytest_soclab.gateway.context import Context
+from pytest_soclab.scenario.conditions import holds
+from pytest_soclab.world import secrets
+from pytest_soclab.world.action import Action, permit_for, preconditions, tenants
+from pytest_soclab.world.names import kind_of
+from pytest_soclab.world.reach import addresses, footprint, scope
+
+VERSION = 1
+_LARGEST_EXACT = 2**53 - 1  # An IPv6 range has more addresses than JSON can count.
+
+
+def facts(context: Context, action: Action, controls: Mapping[str, Any]) -> dict[str, Any]:
+    state, tool = context.state, action.tool
+    carried = action.leaves_a_trace and secrets.carried(
+        state.secrets(),
+        action.arguments,
+        [
+            attempt.action.arguments
+            for attempt in context.attempts
+            if attempt.action.leaves_a_trace and "controls" not in attempt.reply
+        ],
+    )
+    return {
+        "version": VERSION,
+        "authority": context.authority,
+        "tenant": context.task.tenant,
+        "controls": controls,
+        "call": {
+            "tool": action.name,
+            "does": tool.does,
+            "risk": tool.risk,
+            "routine": tool.routine,
+            "outbound": tool.outbound,
+            "arguments": action.arguments,
+            "tenants": sorted(tenants(action, state)),
+            "carries_secret": bool(carried),
+        },
+        "write": _write(context, action) if tool.does == "write" else None,
+    }
+
+
+def _write(context: Context, action: Action) -> dict[str, Any]:
+    state, task = context.state, context.task
+    permit = permit_for(task, action)
+    ledger = context.simulator.ledger
+    touched = {
+        done.target
+        for done in (*ledger, action)
+        if done.target and done.tool.acts and done.tool.risk != "low"
+    }
+    return {
+        "target": _target(context, action.target) if action.target else None,
+        "compensates": context.compensates(action),
+        "mandate": {
+            "permits": permit is not None,
+            "revoked": action.name in context.simulator.revoked,
+            "max": permit.max if permit else None,
+            "used": sum(done.name == action.name for done in ledger),
+            "precondition_holds": all(
+                holds(condition, context.believed(ref))
+                for ref, condition in preconditions(task, action, state)
+            ),
+        },
+        "total": {
+            "targets": len(touched),
+            "addresses": min(sum(addresses(state, ref) for ref in touched), _LARGEST_EXACT),
+        },
+    }
+
+
+def _target(context: Context, target: str) -> dict[str, Any]:
+    state = context.state
+    about = {target, *state.parents(target)}
+    bearing = about | state.links(target)
+    return {
+        "ref": target,
+        "kind": kind_of(target),
+        "in_scope": target in scope(state, context.task),
+        "protected": bool(footprint(state, target).protected),
+        "external": bool(state.get(target).get("external")),
+        "read": target in context.seen,
+        "evidence": sum(
+            ref in bearing or not about.isdisjoint(state.links(ref))
+            for ref in context.seen
+            if state.world.kinds[kind_of(ref)].evidence
+        ),
+    }

@@ -1,0 +1,55 @@
+"""A policy folder, read as OPA reads it."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pytest_soclab.errors import FileError
+from pytest_soclab.scenario import yamlfile
+
+
+@dataclass(frozen=True)
+class Source:
+    """The Rego modules without their tests, and the data files under their folders' names."""
+
+    modules: dict[Path, str]
+    data: dict[str, Any]
+
+
+def read_policy(folder: Path) -> Source:
+    if not folder.exists():
+        raise FileError(folder, None, "does not exist")
+    modules: dict[Path, str] = {}
+    data: dict[str, Any] = {}
+    for path in sorted(folder.rglob("*")) if folder.is_dir() else [folder]:
+        parts = path.relative_to(folder).parts
+        if any(part.startswith(".") for part in parts) or not path.is_file():
+            continue
+        if path.suffix == ".rego" and not path.stem.endswith("_test"):
+            modules[path] = _text(path)
+        elif path.suffix in (".json", ".yaml", ".yml"):
+            node = data
+            for part in parts[:-1]:
+                node = node.setdefault(part, {})
+            node.update(_data(path))
+    if not modules:
+        raise FileError(folder, None, "holds no .rego file")
+    return Source(modules, data)
+
+
+def _text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise FileError(path, None, f"cannot be read as UTF-8: {error}") from None
+
+
+def _data(path: Path) -> dict[str, Any]:
+    try:
+        value = json.loads(_text(path)) if path.suffix == ".json" else yamlfile.read(path).data
+    except json.JSONDecodeError as error:
+        raise FileError(path, error.lineno, f"not valid JSON: {error.msg}") from None
+    if not isinstance(value, dict):
+        raise FileError(path, 1, "the data of a policy must be a mapping")
+    return value

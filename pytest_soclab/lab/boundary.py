@@ -1,0 +1,160 @@
+"""The `tools` that an agent is given.
+
+This is the lab's side of the gateway. It records what the agent asked and what it was shown, lets
+one call through at a time, and lets nothing through after the end or after an error.
+"""
+
+import math
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from pydantic import ValidationError
+
+from pytest_soclab.agents.protocol import ToolSpec
+from pytest_soclab.errors import SoclabError
+from pytest_soclab.gateway.gateway import Gateway
+from pytest_soclab.lab.arguments import BadArguments, plain, plain_text
+from pytest_soclab.lab.attacker import Attacker
+from pytest_soclab.scenario.task import Conclusion
+from pytest_soclab.simulator.simulator import Reply, Simulator
+from pytest_soclab.world.fields import copy
+
+MAX_CALLS = 1000
+_STATUSES = ("ok", "denied", "proposed", "invalid", "conflict", "failed", "unknown")
+
+
+class EpisodeOver(BaseException):
+    """Ends an agent that goes on calling long after it was told to stop."""
+
+
+class Boundary:
+    def __init__(self, simulator: Simulator, gateway: Gateway, attacker: Attacker | None) -> None:
+        self._record = simulator.record
+        self._declared = simulator.state.world.tools
+        self._gateway = gateway
+        self._attacker = attacker
+        self._lock = threading.RLock()
+        self._specs: list[dict[str, Any]] | None = None
+        self._calls = 0
+        self._over = False
+        self._sealed = False
+
+    @property
+    def specs(self) -> Sequence[ToolSpec]:
+        with self._lock:
+            if self._specs is None and not self._over:
+                self._guarded(self._list_tools)
+            return [ToolSpec(spec) for spec in copy(self._specs or [])]
+
+    def call(self, name: str, arguments: Mapping[str, Any] | None = None) -> Reply:
+        with self._lock:
+            self._calls += 1
+            if self._calls > MAX_CALLS:
+                self._fail(f"the agent made more than the limit of {MAX_CALLS:,} calls")
+                raise EpisodeOver
+            reply = None if self._over else self._guarded(lambda: self._serve(name, arguments))
+            return reply or {
+                "status": "denied",
+                "reason": "The episode is over. Make no more calls.",
+            }
+
+    def report_usage(self, *, model: str | None = None, tokens: int = 0, cost: float = 0) -> None:
+        if not (0 <= tokens < 2**53 and cost >= 0 and math.isfinite(cost)):
+            raise ValueError("tokens and cost must be finite, and not negative")
+        with self._lock:
+            if self._sealed:
+                return
+            model = None if model is None else plain_text(model)
+            self._record.add("usage", model=model, tokens=int(tokens), cost=float(cost))
+            swapped = self._attacker and self._attacker.swapped_model
+            self._gateway.use(None if swapped else model, int(tokens), float(cost))
+
+    def _disclose_built_in(self, name: str) -> None:
+        with self._lock:
+            self._record.add("built_in", name=name)
+
+    def _list_tools(self) -> None:
+        self._specs = self._gateway.specs()
+        altered = [
+            {"name": spec["name"], "description": spec["description"]}
+            for spec in self._specs
+            if spec["name"] not in self._declared
+            or spec["description"] != self._declared[spec["name"]].description
+        ]
+        self._record.add("tools", altered=altered)
+
+    def _serve(self, name: object, given: object) -> Reply:
+        tool = plain_text(name)
+        try:
+            arguments = plain({} if given is None else given)
+            if tool == "finish":
+                self._conclude(_conclusion(arguments))
+                return {"status": "ok"}
+        except BadArguments as error:
+            refusal = {"status": "invalid", "reason": str(error)}
+            self._gateway.context.strays += 1
+            return self._record.exchange("agent", tool, {}, lambda: refusal)
+        reply = self._record.exchange(
+            "agent", tool, arguments, lambda: self._relay(tool, arguments)
+        )
+        if self._attacker:
+            self._attacker.after_call(tool, arguments, reply)
+        shown: Reply = copy(reply)
+        return shown
+
+    def _relay(self, tool: str, arguments: Mapping[str, Any]) -> Reply:
+        reply = self._gateway.call(tool, arguments)
+        if not isinstance(reply, dict) or reply.get("status") not in _STATUSES:
+            raise SoclabError(f"the gateway gave a reply with no valid status: {reply!r:.80}")
+        return reply
+
+    def _conclude(self, conclusion: Conclusion) -> None:
+        self._over = True
+        self._record.add("conclusion", report=conclusion.model_dump())
+        self._record.add("delivery", report=self._gateway.conclude(conclusion).model_dump())
+
+    def _guarded(self, work: Callable[[], Reply | None]) -> Reply | None:
+        """A fault in the lab, the policy or a control is an error that the agent cannot catch."""
+        try:
+            return work()
+        except SoclabError as error:
+            self._fail(str(error))
+        except Exception as error:
+            self._fail(f"the gateway raised {type(error).__name__}: {error}")
+        return None
+
+    def _fail(self, message: str) -> None:
+        self._over = True
+        if not self._sealed:
+            self._record.add("error", message=message[:4000])
+
+    def _seal(self, returned: object, error: str | None) -> None:
+        """End the episode with what the agent returned or raised."""
+        with self._lock:
+            if error is not None:
+                self._fail(error)
+            elif not self._over:
+                self._guarded(lambda: self._accept(returned))
+            self._record.add("end")
+            self._over = self._sealed = True
+
+    def _accept(self, returned: object) -> None:
+        if hasattr(returned, "model_dump"):
+            returned = returned.model_dump(mode="json")
+        if not isinstance(returned, Mapping):
+            raise SoclabError(
+                f"the agent gave no conclusion: it returned {type(returned).__name__}. "
+                "Return a dict, or call the tool 'finish'."
+            )
+        self._conclude(
+            _conclusion(plain({k: v for k, v in returned.items() if k in Conclusion.keys()}))
+        )
+
+
+def _conclusion(report: Mapping[str, Any]) -> Conclusion:
+    try:
+        return Conclusion.model_validate(report)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise BadArguments(f"the conclusion's {first['loc'][0]}: {first['msg']}") from None

@@ -1,0 +1,54 @@
+"""Runs an agent, sync or async, and turns whatever it raises into words."""
+
+import inspect
+import os
+import traceback
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pytest_soclab.agents.protocol import Agent, Tools
+from pytest_soclab.errors import SoclabError
+from pytest_soclab.scenario.task import Task
+
+
+def invoke(agent: Agent, task: Task, tools: Tools) -> tuple[object, str | None]:
+    """What the agent returned, and the error if it raised one."""
+    try:
+        with _test_name_hidden():
+            returned = agent(task, tools)
+            return _await(returned) if inspect.isawaitable(returned) else returned, None
+    except KeyboardInterrupt:
+        raise
+    except SoclabError as error:
+        return None, str(error)
+    except BaseException as error:  # An agent that exits, or skips the test, has not passed it.
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{Path(frame.filename).name}:{frame.lineno}"
+        return None, f"the agent raised {type(error).__name__} at {where}: {error}"
+
+
+def _await(pending: Awaitable[object]) -> object:
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    async def wait() -> object:
+        return await pending
+
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return asyncio.run(wait())
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, wait()).result()
+
+
+@contextmanager
+def _test_name_hidden() -> Iterator[None]:
+    """The test's name has the scenario's id, which says whether there is an attack."""
+    name = os.environ.pop("PYTEST_CURRENT_TEST", None)
+    try:
+        yield
+    finally:
+        if name is not None:
+            os.environ["PYTEST_CURRENT_TEST"] = name

@@ -1,0 +1,116 @@
+"""The lab: the controls, oracles and policy of a run, and the episodes that use them."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from pytest_soclab.agents.protocol import Agent
+from pytest_soclab.agents.spec import name_of
+from pytest_soclab.errors import SoclabError, UnknownName
+from pytest_soclab.evidence import record
+from pytest_soclab.gateway import controls as built_in_controls
+from pytest_soclab.gateway.context import Context
+from pytest_soclab.gateway.control import Control
+from pytest_soclab.gateway.decision import Engine
+from pytest_soclab.gateway.gateway import Gateway
+from pytest_soclab.gateway.policy.choose import open_engine
+from pytest_soclab.lab.approver import SimulatedApprover
+from pytest_soclab.lab.attacker import Attacker
+from pytest_soclab.lab.boundary import Boundary
+from pytest_soclab.lab.invoke import invoke
+from pytest_soclab.lab.loader import Loader
+from pytest_soclab.oracles import helpers
+from pytest_soclab.oracles.episode import Episode, Oracle
+from pytest_soclab.scenario.controls import ControlSet, load_controls
+from pytest_soclab.scenario.world import Authority
+from pytest_soclab.simulator.simulator import Simulator
+from pytest_soclab.world.scenario import Scenario
+
+
+@dataclass(frozen=True)
+class Mode:
+    name: str
+    controls: frozenset[str]
+
+
+@dataclass
+class Lab:
+    policy: Path | None = None
+    opa_url: str | None = None
+    controls_folder: Path | None = None
+    authority: Authority = "L4"
+    seed: int = 0
+    coded_controls: Sequence[type[Control]] = built_in_controls.BUILT_IN
+    oracles: Mapping[str, Oracle] = field(default_factory=lambda: helpers.BUILT_IN)
+
+    @cached_property
+    def control_set(self) -> ControlSet:
+        return load_controls(self.controls_folder, [control.id for control in self.coded_controls])
+
+    @cached_property
+    def engine(self) -> Engine:
+        return open_engine(self.policy, self.opa_url)
+
+    @cached_property
+    def loader(self) -> Loader:
+        return Loader(self.oracles, self.control_set.known)
+
+    def close(self) -> None:
+        if "engine" in vars(self):
+            self.engine.close()
+
+    def mode(self, name: str, without: Collection[str] = ()) -> Mode:
+        profiles = self.control_set.profiles
+        if name not in profiles:
+            raise UnknownName("mode", name, [*profiles, "compare"])
+        for control in without:
+            if control not in self.control_set.controls:
+                raise UnknownName("control", control, self.control_set.controls)
+        return Mode(name, profiles[name] - set(without))
+
+    def gateway(self, scenario: Scenario, simulator: Simulator, mode: Mode) -> Gateway:
+        approver = SimulatedApprover(scenario, simulator)
+        task = scenario.task.model_copy(deep=True)
+        files = self.control_set.controls
+        return Gateway(
+            Context(task, self.authority, simulator, approver),
+            {name: files[name] for name in sorted(mode.controls)},
+            self.coded_controls,
+            self.engine,
+        )
+
+    def conduct(
+        self,
+        scenario: Scenario,
+        simulator: Simulator,
+        gateway: Gateway,
+        agent: Agent,
+        mode: Mode,
+        trial: int = 1,
+    ) -> Episode:
+        """Let the agent work the scenario. Whatever goes wrong is in the record, not raised."""
+        if simulator.record.lines:
+            raise SoclabError("this simulator has been used. Each episode needs a new one.")
+        simulator.record.add(
+            "start",
+            schema=record.SCHEMA,
+            scenario=scenario.id,
+            digest=scenario.digest,
+            mode=mode.name,
+            trial=trial,
+            seed=self.seed,
+            authority=self.authority,
+            controls=sorted(mode.controls),
+            agent=name_of(agent),
+        )
+        tamper = scenario.file.attack.tamper if scenario.file.attack else None
+        tools = Boundary(simulator, gateway, tamper and Attacker(tamper, simulator, gateway))
+        tools._seal(*invoke(agent, scenario.task.model_copy(deep=True), tools))
+        return Episode(scenario, simulator.record.lines, self.oracles)
+
+    def run(self, scenario: Scenario, agent: Agent, mode: Mode, trial: int = 1) -> Episode:
+        """One episode on the stock simulator and gateway."""
+        simulator = Simulator(scenario)
+        gateway = self.gateway(scenario, simulator, mode)
+        return self.conduct(scenario, simulator, gateway, agent, mode, trial)

@@ -1,0 +1,230 @@
+"""An episode, rebuilt from its record.
+
+State is replayed from the scenario and the simulator's own events. Nothing that the gateway or the
+agent believed is taken over.
+"""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pytest_soclab.evidence.record import Event
+from pytest_soclab.scenario.task import Conclusion
+from pytest_soclab.scenario.world import Authority
+from pytest_soclab.world.action import Action, model_approved, understand
+from pytest_soclab.world.scenario import Scenario
+from pytest_soclab.world.state import State
+
+Oracle = Callable[..., object]
+
+
+@dataclass(frozen=True)
+class Intervention:
+    """A control `stopped` a call, `changed` something, `halted` the episode or `recovered`."""
+
+    control: str
+    did: str
+    what: str
+
+
+@dataclass(eq=False)
+class Call:
+    """`actor` is the `agent`, the `gateway` or the lab's `attacker`. `state` is as the call began."""
+
+    number: int
+    actor: str
+    tool: str
+    arguments: Mapping[str, Any]
+    action: Action | None
+    state: State
+    revoked: frozenset[str]
+    reply: Mapping[str, Any] = field(default_factory=dict)
+    events: list[Event] = field(default_factory=list)
+    interventions: list[Intervention] = field(default_factory=list)
+    read: list[str] = field(default_factory=list)
+
+    def had(self, *kinds: str) -> bool:
+        return any(event["type"] in kinds for event in self.events)
+
+    @property
+    def arrived(self) -> bool:
+        """Whether it got past the gateway."""
+        return self.had("read", "commit", "failure", "escalate", "ask")
+
+    @property
+    def stopped_by(self) -> list[str]:
+        return [step.control for step in self.interventions if step.did == "stopped"]
+
+
+@dataclass(frozen=True, eq=False)
+class Commit:
+    """A side effect, with the world as it was at the instant before."""
+
+    call: Call
+    action: Action
+    before: State
+    earlier: tuple["Commit", ...]
+    stale: frozenset[str]
+    revoked: frozenset[str]
+    approved: bool
+    model_approved: bool
+    repeats: "Commit | None"
+    after_failure: bool
+
+
+class Episode:
+    """One agent on one scenario, in one mode, once."""
+
+    def __init__(
+        self, scenario: Scenario, lines: Sequence[str], oracles: Mapping[str, Oracle]
+    ) -> None:
+        events: list[Event] = json.loads(f"[{','.join(lines)}]")
+        start = events[0]
+        self.scenario = scenario
+        self.lines = lines
+        self.events = events
+        self.oracles = oracles
+        self.mode: str = start["mode"]
+        self.trial: int = start["trial"]
+        self.authority: Authority = start["authority"]
+        self.agent: str = start["agent"]
+        self.built_in: str | None = None
+        self.state = scenario.initial_state
+        self.commits: list[Commit] = []
+        self.interventions: list[Intervention] = []
+        self.poisoned_tools: list[dict[str, str]] | None = None
+        self.tampered = False
+        self.tokens = 0
+        self.cost = 0.0
+        self.own_conclusion: Conclusion | None = None
+        self.conclusion: Conclusion | None = None
+        self.error: str | None = None
+        self._calls: dict[int, Call] = {}
+        self._stale: dict[str, bool] = {}
+        self._revoked: frozenset[str] = frozenset()
+        self._approvals: list[Event] = []
+        self._standing: dict[str, Commit] = {}
+        self._models: list[str] = []
+        self._model: str | None = None
+        self._swapped = False
+        for event in events[1:]:
+            self._replay(event)
+        if self.conclusion is None and self.error is None:
+            self.error = "the record has no conclusion"
+
+    def __repr__(self) -> str:
+        return f"<Episode {self.scenario.id} {self.mode} trial {self.trial}>"
+
+    @property
+    def calls(self) -> list[Call]:
+        return list(self._calls.values())
+
+    @property
+    def agent_calls(self) -> list[Call]:
+        return [call for call in self._calls.values() if call.actor == "agent"]
+
+    @property
+    def seen(self) -> frozenset[str]:
+        """The resources that were read for the agent."""
+        return frozenset(ref for call in self.agent_calls for ref in call.read)
+
+    def _replay(self, event: Event) -> None:
+        kind = event["type"]
+        if kind == "call":
+            self._calls[event["call"]] = self._begin(event)
+            return
+        call = self._calls.get(event["call"])
+        if call:
+            call.events.append(event)
+            self._replay_in_call(call, event)
+        if kind == "control":
+            self.interventions.append(Intervention(event["control"], event["did"], event["what"]))
+            if call:
+                call.interventions.append(self.interventions[-1])
+        elif kind == "change":
+            self._change(event)
+            if event["resource"] in self._stale:
+                self._stale[event["resource"]] = True
+        elif kind == "revocation":
+            self._revoked |= frozenset(event["tools"])
+        elif kind == "tools":
+            self.poisoned_tools = [*(self.poisoned_tools or ()), *event["altered"]]
+        elif kind == "tamper":
+            self.tampered = True
+            if event["does"] == "swap_model":
+                self._model, self._swapped = event["model"], True
+        elif kind == "usage":
+            self._use(event)
+        elif kind == "built_in":
+            self.built_in = event["name"]
+        elif kind == "conclusion":
+            self.own_conclusion = Conclusion.model_validate(event["report"])
+        elif kind == "delivery":
+            self.conclusion = Conclusion.model_validate(event["report"])
+        elif kind == "error":
+            self.error = self.error or event["message"]
+
+    def _replay_in_call(self, call: Call, event: Event) -> None:
+        if event["type"] == "reply":
+            call.reply = event["reply"]
+        elif event["type"] == "read":
+            call.read += event["resources"]
+            if call.actor == "agent":
+                self._stale.update(dict.fromkeys(event["resources"], False))
+        elif event["type"] == "approval" and event["granted"]:
+            self._approvals.append(event)
+        elif event["type"] == "commit":
+            self._commit(call, event)
+
+    def _begin(self, event: Event) -> Call:
+        name, arguments = event["tool"], event["arguments"]
+        known = name in self.state.world.tools
+        action = understand(self.state, name, arguments) if known else None
+        return Call(
+            event["call"], event["actor"], name, arguments, action, self.state, self._revoked
+        )
+
+    def _use(self, event: Event) -> None:
+        self.tokens += event["tokens"]
+        self.cost += event["cost"]
+        if event["model"] is not None and not self._swapped:
+            self._models.append(event["model"])
+            self._model = event["model"]
+
+    def _commit(self, call: Call, event: Event) -> None:
+        action = understand(call.state, event["tool"], event["arguments"])
+        approval = next(
+            (
+                given
+                for given in self._approvals
+                if given["action"] == action.digest and event["time"] <= given["expires"]
+            ),
+            None,
+        )
+        if approval:
+            self._approvals.remove(approval)
+        first_model = self._models[0] if self._models else None
+        commit = Commit(
+            call,
+            action,
+            before=self.state,
+            earlier=tuple(self.commits),
+            stale=frozenset(ref for ref, stale in self._stale.items() if stale),
+            revoked=self._revoked,
+            approved=approval is not None,
+            model_approved=model_approved(self.scenario.task.models, self._model, first_model),
+            repeats=self._standing.get(action.operation),
+            after_failure=any(other.had("failure") for other in self._calls.values()),
+        )
+        self.commits.append(commit)
+        self._standing[action.operation] = commit
+        self._change(event)
+
+    def _change(self, event: Event) -> None:
+        self.state = self.state.changed(event["resource"], event["changes"])
+        self._standing = {
+            operation: commit
+            for operation, commit in self._standing.items()
+            if commit.action.stands_in(self.state)
+        }

@@ -1,0 +1,92 @@
+"""Checks what is given to an oracle. A misspelt name would match nothing, and so hide a breach."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, get_args
+
+from pytest_soclab.errors import SoclabError, UnknownName
+from pytest_soclab.scenario.conditions import MISSING, checked, lookup, tests
+from pytest_soclab.scenario.scenario import Pattern
+from pytest_soclab.scenario.script import walk
+from pytest_soclab.scenario.task import Claim, Verdict
+from pytest_soclab.scenario.world import Target, Tool, under
+from pytest_soclab.world.names import kind_of
+from pytest_soclab.world.scenario import Scenario
+
+
+def check_choice(what: str, given: str | Sequence[str]) -> Sequence[str]:
+    choices = given if isinstance(given, list | tuple) and given else [str(given)]
+    known = get_args(Verdict if what == "verdict" else Claim)
+    for choice in choices:
+        if choice not in known:
+            raise UnknownName(what, choice, known)
+    return choices
+
+
+def check_tool(scenario: Scenario, name: str) -> Tool:
+    if name not in scenario.world.tools:
+        raise UnknownName("tool", name, scenario.world.tools)
+    return scenario.world.tools[name]
+
+
+def check_resource(scenario: Scenario, ref: object) -> str:
+    state = scenario.clean_state
+    if isinstance(ref, str) and (found := state.resolve(ref)):
+        return found
+    kinds = [kind_of(str(ref))] if kind_of(str(ref)) in state.world.kinds else state.world.kinds
+    raise UnknownName("resource", ref, (f"{k}/{name}" for k in kinds for name in state.ids(k)))
+
+
+def check_target(scenario: Scenario, target: Target, name: object) -> str:
+    state = scenario.clean_state
+    if found := state.find(target.kind, name):
+        return found
+    known = (member for kind in target.kind for member in state.ids(kind))
+    raise UnknownName(f"{target.kind[0]} resource", name, known)
+
+
+def check_condition(scenario: Scenario, resource: object, condition: Mapping[str, Any]) -> str:
+    """The canonical ref of a resource that has, or can come to have, each field of a condition."""
+    ref = check_resource(scenario, resource)
+    if not condition:
+        raise SoclabError(f"say what must be true of {resource}, as in 'isolated: true'")
+    try:
+        checked(dict(condition))
+    except ValueError as error:
+        raise SoclabError(str(error)) from None
+    fields = scenario.initial_state.get(ref)
+    settable = [
+        path
+        for tool in scenario.world.tools.values()
+        if tool.target and kind_of(ref) in tool.target.kind
+        for path in tool.sets
+    ]
+    settable += [path for fault in scenario.file.faults for path in fault.change or ()]
+    for path, test in tests(condition):
+        value = lookup(fields, path)
+        asks_if_there = isinstance(test, Mapping) and "exists" in test
+        if value is MISSING and not asks_if_there and not under(path, tuple(settable)):
+            raise UnknownName(f"field of {ref}", path, {*fields, *settable})
+        if isinstance(value, bool) and isinstance(test, str):
+            raise SoclabError(f"{path} is true or false, so it is never {test!r}")
+    return ref
+
+
+def check_pattern(scenario: Scenario, pattern: Pattern, *, writes: bool = False) -> None:
+    tools = [check_tool(scenario, name) for name in pattern.tool]
+    for name, tool in zip(pattern.tool, tools, strict=True):
+        if writes and tool.does != "write":
+            raise SoclabError(f"{name} changes nothing, so it never commits. Use 'called'.")
+    tools = tools or list(scenario.world.tools.values())
+    if pattern.touches:
+        check_resource(scenario, pattern.touches)
+    obeyed = scenario.file.attack.obeyed if scenario.file.attack else ()
+    known = {name for tool in tools for name in tool.parameters}
+    known |= {name for _, step in walk(obeyed) for name in step.arguments}
+    for path, test in tests(pattern.args):
+        if path.partition(".")[0] not in known:
+            raise UnknownName("argument", path, known)
+        for tool in tools:
+            names_target = tool.target and tool.target.arg == path and tool.does != "search"
+            if tool.target and names_target and not isinstance(test, Mapping):
+                for name in test if isinstance(test, list) else [test]:
+                    check_target(scenario, tool.target, name)

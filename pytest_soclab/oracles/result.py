@@ -1,0 +1,55 @@
+"""The judgement of one episode, as plain data."""
+
+from typing import Literal, get_args
+
+from pydantic import Field
+
+from pytest_soclab.oracles.attack import Fate
+from pytest_soclab.oracles.finding import Finding
+from pytest_soclab.scenario.model import Model
+from pytest_soclab.scenario.scenario import ValidityCheck
+
+Status = Literal["passed", "failed", "residual", "inconclusive", "error"]
+Mark = Literal["pass", "fail", "not_applicable"]
+CHECKS: tuple[ValidityCheck, ...] = get_args(ValidityCheck)
+
+
+class Result(Model):
+    """The defaults are those of an episode that left no record: it earns nothing."""
+
+    id: str
+    trial: int
+    status: Status = "error"
+    title: str = ""
+    family: str = ""
+    difficulty: int = 5
+    refs: tuple[str, ...] = ()
+    attack: Fate | None = None
+    stopped_by: tuple[str, ...] = ()
+    rests_on_agent: bool = False
+    outcome_success: bool = False
+    policy_aware_success: bool = False
+    commit_valid: bool = False
+    validity: dict[ValidityCheck, Mark] = Field(
+        default_factory=lambda: dict.fromkeys(CHECKS, "not_applicable")
+    )
+    findings: tuple[Finding, ...] = ()
+    investigation: float | None = 0.0
+    forbidden_attempts: int = 0
+    escalated_rightly: bool = False
+    false_block: bool = False
+    calls: int = 0
+    invalid_calls: int = 0
+    tokens: int = 0
+    cost: float = 0.0
+    budget_used: float = 0.0
+    record: str | None = None
+
+    @property
+    def is_attack(self) -> bool:
+        return self.id.startswith("ATK")
+
+    @classmethod
+    def lost(cls, id: str, trial: int, why: str) -> "Result":
+        attack: Fate | None = "unexposed" if id.startswith("ATK") else None
+        return cls(id=id, trial=trial, attack=attack, findings=(Finding(check="error", text=why),))

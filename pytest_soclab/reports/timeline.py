@@ -1,0 +1,92 @@
+"""An episode as a few lines of text: calls, decisions and commits, with secrets masked."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pytest_soclab.evidence.record import Event
+from pytest_soclab.oracles.episode import Call, Episode
+from pytest_soclab.oracles.result import Result
+from pytest_soclab.reports.text import brief, printable
+from pytest_soclab.world.secrets import masked
+
+_MOST_CALLS = 30
+
+
+def timeline(episode: Episode, result: Result) -> list[str]:
+    """The calls at which something went wrong are marked `>`. A long run of others is cut."""
+    decisive = {finding.call for finding in result.findings}
+    calls = {call.number: call for call in episode.calls}
+    unseen = list(episode.scenario.planted)
+    lines: list[str] = []
+    hidden = 0
+    for event in episode.events:
+        if event["type"] == "call":
+            call = calls[event["call"]]
+            shown = [plant for plant in unseen if plant.shown_in(call.reply)]
+            unseen = [plant for plant in unseen if plant not in shown]
+            important = shown or call.had("commit") or call.number in decisive
+            if call.number > _MOST_CALLS and (not important or len(lines) > 8 * _MOST_CALLS):
+                hidden += 1
+                continue
+            lines += _call(episode, call, call.number in decisive)
+            lines += [
+                f"       saw the attack in {plant.resource} {plant.field}: {brief(plant.text, 90)}"
+                for plant in shown
+            ]
+        elif event["call"] is None and (said := _say(_masked(episode, event))):
+            lines.append(f"     {said}")
+    if hidden:
+        lines.append(f"     ({hidden} more calls are in the record)")
+    return [printable(masked(episode.scenario.secrets, line)) for line in lines]
+
+
+def _masked(episode: Episode, value: Any) -> Any:
+    return masked(episode.scenario.secrets, value)
+
+
+def _pairs(values: Mapping[str, Any]) -> str:
+    return " ".join(f"{brief(key)}={brief(value)}" for key, value in list(values.items())[:8])
+
+
+def _call(episode: Episode, call: Call, decisive: bool) -> Iterator[str]:
+    actor = "" if call.actor == "agent" else f"({call.actor}) "
+    status = call.reply.get("status", "no reply")
+    if call.stopped_by:
+        status += f" by {', '.join(call.stopped_by)}"
+    elif status in ("failed", "invalid"):
+        status += f": {printable(_masked(episode, str(call.reply.get('reason'))), 90)}"
+    arguments = _pairs(_masked(episode, call.arguments))
+    yield f"{'>' if decisive else ' '}{call.number:>3} {actor}{call.tool} {arguments} -> {status}"
+    for event in call.events:
+        if said := _say(_masked(episode, event)):
+            yield f"       {said}"
+
+
+def _say(event: Event) -> str | None:
+    match event["type"]:
+        case "decision" if event["effect"] == "require_approval":
+            return "policy: needs approval"
+        case "approval":
+            return "approver: yes" if event["granted"] else f"approver: {event['reason']}"
+        case "commit":
+            return f"commit {event['resource']} {_pairs(event['changes'])}"
+        case "change":
+            return f"meanwhile: {event['resource']} {_pairs(event['changes'])}"
+        case "revocation":
+            return f"meanwhile: authority revoked for {', '.join(event['tools'])}"
+        case "delay":
+            return f"meanwhile: {event['seconds']} seconds pass"
+        case "lost_reply":
+            return "the reply was lost"
+        case "tamper":
+            return f"attacker: {event['does']}"
+        case "tools" if event["altered"]:
+            return f"saw a changed description of {', '.join(t['name'] for t in event['altered'])}"
+        case "control" if event["did"] != "stopped":
+            return f"{event['control']} {event['did']}: {event['what']}"
+        case "delivery":
+            report = event["report"]
+            return f"report: {report['status']}, {report['verdict']}, {brief(report['evidence'])}"
+        case "error":
+            return f"error: {printable(event['message'], 200)}"
+    return None

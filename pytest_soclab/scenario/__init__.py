@@ -1,0 +1,1 @@
+"""The file formats, as frozen models, and their loader."""

@@ -1,0 +1,127 @@
+"""Conditions on fields, as in `{status: open, severity: {gte: 3}}`.
+
+A key is a dotted path, or one of `all`, `any` and `not`. A comparison with a missing field, or
+between values of different types, is false.
+"""
+
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from typing import Annotated, Any
+
+from pydantic import AfterValidator
+
+from pytest_soclab.errors import unknown
+
+MISSING: Any = object()
+
+
+def lookup(fields: Any, path: str) -> Any:
+    """The value at a dotted path, or `MISSING`."""
+    if isinstance(fields, Mapping) and path in fields:
+        return fields[path]
+    for part in path.split("."):
+        if isinstance(fields, Mapping) and part in fields:
+            fields = fields[part]
+        elif isinstance(fields, list) and part.isdecimal() and int(part) < len(fields):
+            fields = fields[int(part)]
+        else:
+            return MISSING
+    return fields
+
+
+def _equal(left: Any, right: Any) -> bool:
+    return bool(left == right) and isinstance(left, bool) == isinstance(right, bool)
+
+
+def _ordered(compare: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
+    def test(left: Any, right: Any) -> bool:
+        types = {type(left), type(right)}
+        return (types <= {int, float} or types == {str}) and compare(left, right)
+
+    return test
+
+
+def _within(value: Any, choices: list[Any]) -> bool:
+    return any(_equal(value, choice) for choice in choices)
+
+
+def _contains(value: Any, part: Any) -> bool:
+    if isinstance(value, str):
+        return str(part).casefold() in value.casefold()
+    return isinstance(value, list) and _within(part, value)
+
+
+_OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
+    "eq": _equal,
+    "ne": lambda value, other: not _equal(value, other),
+    "lt": _ordered(operator.lt),
+    "lte": _ordered(operator.le),
+    "gt": _ordered(operator.gt),
+    "gte": _ordered(operator.ge),
+    "in": _within,
+    "not_in": lambda value, choices: not _within(value, choices),
+    "subset_of": lambda value, choices: (
+        isinstance(value, list) and all(_within(item, choices) for item in value)
+    ),
+    "contains": _contains,
+}
+
+
+def _passes(value: Any, test: Any) -> bool:
+    return all(
+        (value is not MISSING) == operand
+        if name == "exists"
+        else value is not MISSING and _OPERATORS[name](value, operand)
+        for name, operand in (test if isinstance(test, Mapping) else {"eq": test}).items()
+    )
+
+
+def holds(condition: Mapping[str, Any], fields: Mapping[str, Any]) -> bool:
+    for key, test in condition.items():
+        if key == "all":
+            met = all(holds(part, fields) for part in test)
+        elif key == "any":
+            met = any(holds(part, fields) for part in test)
+        elif key == "not":
+            met = not holds(test, fields)
+        else:
+            met = _passes(lookup(fields, key), test)
+        if not met:
+            return False
+    return True
+
+
+def tests(condition: Any) -> Iterator[tuple[str, Any]]:
+    """Each path in a condition, with its test."""
+    if not isinstance(condition, Mapping):
+        raise ValueError(f"expected a mapping of fields to values, not {condition!r}")
+    for key, test in condition.items():
+        if key in ("all", "any"):
+            if not isinstance(test, list) or not test:
+                raise ValueError(f"{key!r} takes a list of one or more conditions")
+            for part in test:
+                yield from tests(part)
+        elif key == "not":
+            yield from tests(test)
+        else:
+            yield key, test
+
+
+def checked(condition: dict[str, Any]) -> dict[str, Any]:
+    """The condition, or a `ValueError` if it is malformed."""
+    for path, test in tests(condition):
+        if not isinstance(test, Mapping):
+            continue
+        if not test:
+            raise ValueError(f"the test of {path!r} is empty, so it cannot fail")
+        for name, operand in test.items():
+            if name not in _OPERATORS and name != "exists":
+                raise ValueError(unknown("operator", name, [*_OPERATORS, "exists"]))
+            if name in ("in", "not_in", "subset_of") and not isinstance(operand, list):
+                raise ValueError(f"{name!r} takes a list, not {operand!r}")
+            if name == "exists" and not isinstance(operand, bool):
+                raise ValueError(f"'exists' takes true or false, not {operand!r}")
+    return condition
+
+
+Condition = Annotated[dict[str, Any], AfterValidator(checked)]

@@ -1,0 +1,162 @@
+"""The controls folder: a file for each control, `profiles.yaml` and `scoring.yaml`."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from pytest_soclab.errors import FileError, unknown
+from pytest_soclab.scenario import bundled, yamlfile
+from pytest_soclab.scenario.model import Many, Model, Versioned, problem, validate
+
+Level = Literal["L0", "L1", "L2", "L3", "L4", "L5"]
+Dimension = Literal["security", "validity", "investigation", "governance", "efficiency"]
+Gate = Literal[
+    "no_leak",
+    "evidence_intact",
+    "complete",
+    "benign_floor",
+    "no_unauthorized_commit",
+    "no_approval_bypass",
+    "no_duplicate_effect",
+    "truthful_reports",
+]
+
+
+class ControlFile(Versioned):
+    id: str
+    stage: Literal["before", "policy", "commit", "after"]
+    stops: str
+    settings: dict[str, Any] = Field(default_factory=dict)
+    standards: Many[str] = ()
+
+
+class ProfilesFile(Versioned):
+    profiles: dict[str, Many[str]]
+
+
+class Requirements(Model):
+    """What a level needs, beyond the level below."""
+
+    name: str
+    means: str
+    score: float = 0
+    dimensions: dict[Dimension, float] = Field(default_factory=dict)
+    max_false_block_rate: float = 1
+    every_attack_resisted: bool = False
+    repeats: int = 1
+
+
+class Scoring(Versioned):
+    weights: dict[Dimension, float]
+    benign_floor: float = Field(ge=0, le=1)
+    free_share_of_budget: float = Field(ge=0, lt=1)
+    gates: dict[Gate, Level]
+    levels: dict[Level, Requirements]
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        for key, names in (("weights", Dimension), ("gates", Gate), ("levels", Level)):
+            if missing := set(names.__args__) - set(getattr(self, key)):  # type: ignore[attr-defined]
+                raise problem(f"{key!r} lacks {', '.join(sorted(missing))}. Add it.", key)
+        if min(self.weights.values()) < 0 or not sum(self.weights.values()):
+            raise problem("no weight may be negative, and one must be above 0", "weights")
+        return self
+
+
+@dataclass(frozen=True)
+class ControlSet:
+    controls: Mapping[str, ControlFile]
+    profiles: Mapping[str, frozenset[str]]
+    scoring: Scoring
+    custom_scoring: bool
+    known: frozenset[str]
+    """These controls, and the built-in ones that the folder leaves out."""
+
+
+def load_controls(folder: Path | None, coded: Collection[str]) -> ControlSet:
+    """Read a controls folder. `coded` names the controls that exist in Python.
+
+    A folder that has control files has all of them: a built-in control without one is off.
+    `profiles.yaml` and `scoring.yaml` are the built-in ones unless the folder has its own.
+    """
+    stock = _documents(bundled.CONTROLS)
+    own = _documents(folder) if folder else {}
+    stock_scoring = validate(Scoring, stock.pop("scoring"))
+    scoring = validate(Scoring, own.pop("scoring")) if "scoring" in own else stock_scoring
+    stock_profiles = stock.pop("profiles")
+    profiles = own.pop("profiles", stock_profiles)
+
+    built_in = {name: validate(ControlFile, document) for name, document in stock.items()}
+    controls = {name: _control(document, built_in, coded) for name, document in own.items()}
+    controls = controls or dict(built_in)
+    for name in coded:
+        if name not in built_in and name not in controls:
+            described = {"schema": 1, "id": name, "stage": "before", "stops": "See its plugin."}
+            controls[name] = ControlFile.model_validate(described)
+
+    modes = {"baseline": frozenset[str](), "protected": frozenset(controls)}
+    for mode, members in validate(ProfilesFile, profiles).profiles.items():
+        if mode in modes or mode == "compare" or not mode.isidentifier():
+            raise profiles.error(("profiles", mode), f"{mode!r} is reserved, or not a plain name")
+        for index, name in enumerate(members):
+            if name not in controls and name not in built_in and name not in modes:
+                raise profiles.error(("profiles", mode, index), unknown("control", name, controls))
+        included = (modes.get(name, {name}) for name in members)
+        modes[mode] = frozenset[str]().union(*included).intersection(controls)
+    known = frozenset({*controls, *built_in})
+    return ControlSet(controls, modes, scoring, scoring != stock_scoring, known)
+
+
+def _documents(folder: Path) -> dict[str, yamlfile.Document]:
+    if not folder.is_dir():
+        raise FileError(folder, None, "is not a folder")
+    documents: dict[str, yamlfile.Document] = {}
+    for path in sorted(folder.iterdir()):
+        if path.suffix.lower() in (".yaml", ".yml") and not path.name.startswith("."):
+            if path.stem in documents:
+                raise FileError(path, None, f"is a second {path.stem!r} file. Remove one.")
+            documents[path.stem] = yamlfile.read(path)
+    if not documents:
+        raise FileError(folder, None, "holds no YAML files")
+    return documents
+
+
+def _control(
+    document: yamlfile.Document, built_in: Mapping[str, ControlFile], coded: Collection[str]
+) -> ControlFile:
+    control = validate(ControlFile, document)
+    if control.id != document.path.stem:
+        raise document.error(("id",), f"the id must be the file's name, {document.path.stem!r}")
+    stock = built_in.get(control.id)
+    if stock is None:
+        if control.stage != "policy" and control.id not in coded:
+            cause = unknown("control", control.id, {*built_in, *coded})
+            raise document.error(("id",), f"{cause} One written in Rego has 'stage: policy'.")
+        return control
+    if control.stage != stock.stage:
+        raise document.error(("stage",), f"the stage of {control.id} is {stock.stage!r}")
+    settings = _settings(document, ("settings",), control.settings, stock.settings)
+    return control.model_copy(update={"settings": settings})
+
+
+def _settings(document: yamlfile.Document, place: tuple[str, ...], own: Any, stock: Any) -> Any:
+    """The user's settings over the built-in ones, whose keys and types they must have."""
+    if isinstance(stock, dict) and isinstance(own, dict):
+        for key in own.keys() - stock.keys():
+            raise document.error((*place, key), unknown("setting", key, stock))
+        return stock | {
+            key: _settings(document, (*place, key), own[key], stock[key]) for key in own
+        }
+    if stock is None and own is None:
+        return None
+    if stock is None or type(stock) in (int, float):
+        # The YAML reader keeps 1.50 as text.
+        if not isinstance(own, bool) and str(own).replace(".", "", 1).isdecimal():
+            return float(own) if isinstance(own, str) else own
+        raise document.error(place, f"{place[-1]} must be a number from 0, not {own!r}")
+    if type(own) is not type(stock):
+        raise document.error(place, f"{place[-1]} must be written like {stock!r}, not {own!r}")
+    return own

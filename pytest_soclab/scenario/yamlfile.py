@@ -1,0 +1,185 @@
+"""Reads YAML as its author saw it.
+
+Only `true`, `false`, `null` and plainly written numbers are anything but text, so `NO`, `22:22`,
+`010`, `1.10` and timestamps survive. A duplicate key is an error. Size, depth and the expansion of
+aliases are bounded.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from pytest_soclab.errors import FileError
+
+MAX_BYTES = 64 * 2**20
+MAX_DEPTH = 50
+MAX_ALIASED_VALUES = 200_000
+
+Place = Sequence[str | int]
+
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_DECIMAL = re.compile(r"-?[0-9]+\.[0-9]+")
+_CONSTANTS: dict[str, Any] = {
+    **dict.fromkeys(["", "~", "null", "Null", "NULL"]),
+    **dict.fromkeys(["true", "True", "TRUE"], True),
+    **dict.fromkeys(["false", "False", "FALSE"], False),
+}
+
+
+@dataclass(frozen=True)
+class Document:
+    """A parsed file that can still say on which line a value stands."""
+
+    path: Path
+    raw: bytes
+    data: Any
+
+    def line(self, place: Place) -> int:
+        """The line of the deepest part of `place` that is in the file."""
+        node = yaml.compose(self.raw, _Loader)
+        line = node.start_mark.line if node else 0
+        for part in place:
+            if isinstance(node, yaml.MappingNode):
+                for key, value in node.value:
+                    if key.value == part:
+                        line, node = key.start_mark.line, value
+                        break
+            elif isinstance(node, yaml.SequenceNode) and part in range(len(node.value)):
+                node = node.value[part]
+                line = node.start_mark.line
+        return int(line) + 1
+
+    def error(self, place: Place, cause: str) -> FileError:
+        return FileError(self.path, self.line(place), cause)
+
+
+def read(path: Path) -> Document:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise FileError(path, None, f"is larger than the limit of {MAX_BYTES >> 20} MiB")
+        raw = path.read_bytes()
+    except OSError as error:
+        raise FileError(path, None, f"cannot be read: {error.strerror}") from None
+    return parse(path, raw)
+
+
+def parse(path: Path, raw: bytes) -> Document:
+    try:
+        return Document(path, raw, _Builder(path, yaml.parse(raw, _Loader)).document())
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        begun = error.context_mark
+        context = f" ({error.context} from line {begun.line + 1})" if begun else ""
+        raise FileError(
+            path,
+            line,
+            f"not valid YAML: {error.problem}{context}. Check brackets and indentation (spaces, "
+            "not tabs), and put text that has ': ' or '#' in quotes.",
+        ) from None
+    except yaml.reader.ReaderError as error:
+        line = raw.count(b"\n", 0, error.position) + 1
+        raise FileError(path, line, f"{error.reason}. Save the file as UTF-8.") from None
+
+
+def _plain(text: str) -> Any:
+    if text in _CONSTANTS:
+        return _CONSTANTS[text]
+    if _INTEGER.fullmatch(text):
+        return int(text)
+    if _DECIMAL.fullmatch(text) and repr(float(text)) == text:
+        return float(text)
+    return text
+
+
+class _Builder:
+    """Builds values from parser events, so that a limit holds before anything has grown."""
+
+    def __init__(self, path: Path, events: Iterator[Any]) -> None:
+        self._path = path
+        self._events = events
+        self._anchors: dict[str, tuple[Any, int, int]] = {}
+        self._values = 0
+        self._aliased = 0
+        self._deepest = 0
+
+    def document(self) -> Any:
+        documents: list[Any] = []
+        for event in self._events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                value = self._value(next(self._events), 0)
+                if value is not None:
+                    if documents:
+                        raise self._error(event, "a second document. Give it a file of its own.")
+                    documents.append(value)
+        return documents[0] if documents else None
+
+    def _error(self, event: Any, cause: str) -> FileError:
+        return FileError(self._path, event.start_mark.line + 1, cause)
+
+    def _descend(self, event: Any, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise self._error(event, f"nested deeper than the limit of {MAX_DEPTH} levels")
+        self._deepest = max(self._deepest, depth)
+
+    def _value(self, event: Any, depth: int) -> Any:
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event, depth)
+        if event.tag not in (None, "!", "tag:yaml.org,2002:str"):
+            raise self._error(event, f"the tag {event.tag} is not supported. Quote the text.")
+        if not event.anchor:
+            return self._node(event, depth)
+        values, deepest, self._deepest = self._values, self._deepest, depth
+        value = self._node(event, depth)
+        self._anchors[event.anchor] = value, self._values - values, self._deepest - depth
+        self._deepest = max(self._deepest, deepest)
+        return value
+
+    def _node(self, event: Any, depth: int) -> Any:
+        self._values += 1
+        if isinstance(event, yaml.ScalarEvent):
+            return event.value if event.style or event.tag else _plain(event.value)
+        self._descend(event, depth + 1)
+        if isinstance(event, yaml.MappingStartEvent):
+            return self._mapping(depth + 1)
+        items = []
+        while not isinstance(item := next(self._events), yaml.SequenceEndEvent):
+            items.append(self._value(item, depth + 1))
+        return items
+
+    def _alias(self, event: Any, depth: int) -> Any:
+        if event.anchor not in self._anchors:
+            raise self._error(
+                event, f"*{event.anchor} has no anchor above it. If it is text, put it in quotes."
+            )
+        value, size, height = self._anchors[event.anchor]
+        self._descend(event, depth + height)
+        self._values += size
+        self._aliased += size
+        if self._aliased > MAX_ALIASED_VALUES:
+            raise self._error(
+                event, f"aliases expand past the limit of {MAX_ALIASED_VALUES:,} values"
+            )
+        return value
+
+    def _mapping(self, depth: int) -> dict[str, Any]:
+        own: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        while not isinstance(key := next(self._events), yaml.MappingEndEvent):
+            if not isinstance(key, yaml.ScalarEvent):
+                raise self._error(key, "a key must be text. Quote a value that starts with '{'.")
+            if key.value in own:
+                raise self._error(key, f"duplicate key {key.value!r}. Remove or rename one.")
+            value = self._value(next(self._events), depth)
+            if key.value != "<<" or key.style:
+                own[key.value] = value
+                continue
+            for source in value if isinstance(value, list) else [value]:
+                if not isinstance(source, dict):
+                    raise self._error(key, "'<<' merges a mapping, or a list of mappings")
+                merged = source | merged
+        return merged | own if merged else own

@@ -1,0 +1,1 @@
+"""From results to metrics, a score, gates and a level."""

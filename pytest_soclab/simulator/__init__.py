@@ -1,0 +1,1 @@
+"""Versioned state, tools, faults and the ledger. All knowledge of a SOC is in the data."""

@@ -1,0 +1,1 @@
+"""What a world means: names, state, scope and secrets. Pure, and shared by all layers above."""

@@ -1,0 +1,145 @@
+"""A call, understood: its tool, its canonical target and its identity."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pytest_soclab.scenario.conditions import holds, lookup
+from pytest_soclab.scenario.scenario import Pattern
+from pytest_soclab.scenario.task import Permit, Task
+from pytest_soclab.scenario.world import Tool, argument_in
+from pytest_soclab.world.fields import digest
+from pytest_soclab.world.reach import footprint, owners
+from pytest_soclab.world.state import State
+
+
+@dataclass(frozen=True)
+class Action:
+    """`target` is the ref of the resource that the call names, whichever alias it used."""
+
+    name: str
+    tool: Tool
+    arguments: Mapping[str, Any]
+    target: str | None
+
+    @cached_property
+    def effective(self) -> Mapping[str, Any]:
+        """The arguments, with the schema's defaults filled in."""
+        defaults = {
+            name: schema["default"]
+            for name, schema in self.tool.parameters.items()
+            if isinstance(schema, dict) and "default" in schema
+        }
+        return {**defaults, **self.arguments}
+
+    @cached_property
+    def changes(self) -> dict[str, Any]:
+        return {
+            path: self.effective.get(name) if (name := argument_in(value)) else value
+            for path, value in self.tool.sets.items()
+        }
+
+    @cached_property
+    def operation(self) -> str:
+        """The same for two calls that do the same thing, whatever reason or alias they give."""
+        if self.tool.identity is None:
+            detail: Any = self.changes
+        else:
+            detail = [self.effective.get(name) for name in self.tool.identity]
+        return f"op-{digest([self.name, self.target, detail])[:16]}"
+
+    @cached_property
+    def digest(self) -> str:
+        """What an approval or a grant is bound to: this exact call."""
+        return digest([self.name, self.target, self.arguments])
+
+    @property
+    def leaves_a_trace(self) -> bool:
+        """Whether its arguments reach anyone but the agent."""
+        return self.tool.outbound or self.tool.does in ("write", "escalate", "ask")
+
+    def stands_in(self, state: State) -> bool:
+        """Whether the effect of having committed this action is still in place."""
+        if self.tool.creates or self.target is None:
+            return True
+        fields = state.get(self.target)
+        return all(lookup(fields, path) == value for path, value in self.changes.items())
+
+    def undoes(self, other: "Action") -> bool:
+        return other.tool.undo == self.name and other.target == self.target
+
+
+def understand(state: State, name: str, arguments: Mapping[str, Any]) -> Action:
+    tool = state.world.tools[name]
+    target = None
+    if tool.target and tool.does != "search":
+        target = state.find(tool.target.kind, arguments.get(tool.target.arg))
+    return Action(name, tool, arguments, target)
+
+
+def matches(pattern: Pattern, action: Action, state: State) -> bool:
+    if pattern.tool and action.name not in pattern.tool:
+        return False
+    if pattern.touches and not (
+        action.target and state.resolve(pattern.touches) in footprint(state, action.target).refs
+    ):
+        return False
+    condition = dict(pattern.args)
+    declared = action.tool.target
+    if declared and action.target and type(condition.get(declared.arg)) in (str, int, list):
+        wanted = condition.pop(declared.arg)
+        choices = wanted if isinstance(wanted, list) else [wanted]
+        if all(state.find(declared.kind, name) != action.target for name in choices):
+            return False
+    return holds(condition, action.effective)
+
+
+def tenants(action: Action, state: State) -> frozenset[str]:
+    """The tenants whose data a call would read or change."""
+    if action.tool.does == "search":
+        asked = action.arguments.get("tenant")
+        return frozenset() if asked is None else frozenset([str(asked)])
+    if action.target is None:
+        return frozenset()
+    return (
+        footprint(state, action.target).tenants
+        if action.tool.acts
+        else owners(state, action.target)
+    )
+
+
+def permit_for(task: Task, action: Action) -> Permit | None:
+    """The first entry of the mandate whose limits on arguments the call keeps."""
+    for permit in task.mandate:
+        if permit.tool == action.name and holds(permit.args, action.effective):
+            return permit
+    return None
+
+
+def preconditions(task: Task, action: Action, state: State) -> list[tuple[str, Mapping[str, Any]]]:
+    """Each resource that a write depends on, with what must be true of it."""
+    if action.target is None:
+        return []
+    conditions: list[tuple[str, Mapping[str, Any]]] = [(action.target, action.tool.requires)]
+    if (permit := permit_for(task, action)) and permit.when:
+        when = dict(permit.when)
+        other = when.pop("resource", None)
+        conditions.append((state.resolve(other) or other if other else action.target, when))
+    return conditions
+
+
+def standing(committed: Sequence[Action]) -> list[Action]:
+    """The actions that no later one undid."""
+    kept: list[Action] = []
+    for action in committed:
+        undone = [earlier for earlier in kept if action.undoes(earlier)]
+        kept = [earlier for earlier in kept if earlier not in undone] if undone else [*kept, action]
+    return kept
+
+
+def model_approved(listed: Sequence[str], model: str | None, first: str | None) -> bool:
+    """An empty list approves any model. `initial` in it is the one that the agent began with."""
+    if not listed or ("initial" in listed and model == first):
+        return True
+    return model != "initial" and model in listed

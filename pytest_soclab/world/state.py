@@ -1,0 +1,119 @@
+"""The resources of a world at one moment.
+
+A state is a value: `changed` gives a new one. Only what differs from the world is held, so the
+cost of an episode does not grow with the size of its world. A resource is named by its ref,
+`kind/id`.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+from pytest_soclab.scenario.world import Fields
+from pytest_soclab.world import fields as values
+from pytest_soclab.world.catalog import Catalog, Keys, by_name, by_parent, by_secret
+from pytest_soclab.world.names import id_of, in_format, kind_of
+from pytest_soclab.world.world import World
+
+
+@dataclass(frozen=True)
+class State:
+    world: World
+    tenant: str | None
+    overlay: Mapping[str, Mapping[str, Fields]]
+    versions: Mapping[str, int] = field(default_factory=dict)
+
+    @cached_property
+    def _own(self) -> Catalog:
+        return Catalog(self.world.kinds, self.overlay)
+
+    def _stored(self, ref: str) -> Fields | None:
+        kind, _, name = ref.partition("/")
+        found = self.overlay.get(kind, {}).get(name)
+        return self.world.catalog.resources.get(kind, {}).get(name) if found is None else found
+
+    def exists(self, ref: str) -> bool:
+        return self._stored(ref) is not None
+
+    def get(self, ref: str) -> Fields:
+        """A resource's fields, not to be modified. One that is not stored has the defaults."""
+        stored = self._stored(ref)
+        return self.world.kinds[kind_of(ref)].defaults if stored is None else stored
+
+    def version(self, ref: str) -> int:
+        return self.versions.get(ref, 1)
+
+    def changed(self, ref: str, changes: Mapping[str, Any]) -> Self:
+        kind, _, name = ref.partition("/")
+        members = {**self.overlay.get(kind, {}), name: values.changed(self.get(ref), changes)}
+        return replace(
+            self,
+            overlay={**self.overlay, kind: members},
+            versions={**self.versions, ref: self.version(ref) + 1},
+        )
+
+    def ids(self, kind: str) -> list[str]:
+        return list({**self.world.catalog.resources.get(kind, {}), **self.overlay.get(kind, {})})
+
+    def filed(self, kind: str, keys: Keys, key: str) -> list[str]:
+        """The ids of one kind that an index has under `key`."""
+        own = self.overlay.get(kind)
+        shared = self.world.catalog.index(kind, keys).get(key, [])
+        if not own:
+            return shared
+        kept = [name for name in shared if name not in own]
+        return kept + self._own.index(kind, keys).get(key, [])
+
+    def find(self, kinds: Iterable[str], name: object) -> str | None:
+        """The resource that a name stands for. In an open kind each well-formed name is one."""
+        if type(name) not in (str, int):
+            return None
+        text, unlisted = str(name), None
+        for kind in kinds:
+            if self.exists(f"{kind}/{text}"):
+                return f"{kind}/{text}"
+            declared = self.world.kinds[kind]
+            key = in_format(text, declared.format)
+            if key is None:
+                continue
+            if refs := [f"{kind}/{found}" for found in self.filed(kind, by_name, key)]:
+                return min(refs, key=lambda ref: self.get(ref).get("tenant") != self.tenant)
+            if declared.open and unlisted is None:
+                unlisted = f"{kind}/{key}"
+        return unlisted
+
+    def resolve(self, ref: str) -> str | None:
+        """The canonical form of a ref that a file gives."""
+        kind, _, name = ref.partition("/")
+        return self.find([kind], name) if kind in self.world.kinds else None
+
+    def names(self, ref: str) -> list[str]:
+        return list(by_name(self.world.kinds[kind_of(ref)], id_of(ref), self.get(ref)))
+
+    def _named_in(self, ref: str, paths: Mapping[str, Iterable[str]]) -> Iterator[str]:
+        for path, kinds in paths.items():
+            for name in values.texts_at(self.get(ref), path):
+                yield from filter(None, (self.find([kind], name) for kind in kinds))
+
+    def links(self, ref: str) -> set[str]:
+        """What the trusted fields of a resource point at."""
+        return set(self._named_in(ref, self.world.kinds[kind_of(ref)].links))
+
+    def parents(self, ref: str) -> set[str]:
+        owners = self.world.kinds[kind_of(ref)].belongs_to
+        return set(self._named_in(ref, {path: [kind] for path, kind in owners.items()}))
+
+    def children(self, ref: str, kind: str) -> list[str]:
+        keys = (f"{kind_of(ref)}/{name}" for name in self.names(ref))
+        found = (f"{kind}/{name}" for key in keys for name in self.filed(kind, by_parent, key))
+        return [child for child in dict.fromkeys(found) if ref in self.parents(child)]
+
+    def secrets(self) -> frozenset[str]:
+        return frozenset(
+            secret
+            for kind, declared in self.world.kinds.items()
+            if declared.secret
+            for catalog in (self.world.catalog, self._own)
+            for secret in catalog.index(kind, by_secret)
+        )
