@@ -1,0 +1,17 @@
+"""Fixtures that every test may use."""
+
+import os
+import shutil
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def opa() -> str:
+    """The path of the `opa` program. In CI its absence is a failure, so that no test is lost."""
+    program = shutil.which("opa")
+    if program is None:
+        if os.environ.get("CI"):
+            pytest.fail("opa is not on PATH, and CI must run the tests that need it", pytrace=False)
+        pytest.skip("opa is not on PATH")
+    return program
