@@ -105,7 +105,9 @@ class Lab:
             agent=name_of(agent),
         )
         tamper = scenario.file.attack.tamper if scenario.file.attack else None
-        tools = Boundary(simulator, gateway, tamper and Attacker(tamper, simulator, gateway))
+        tools = Boundary(
+            simulator, gateway, Attacker(tamper, simulator, gateway) if tamper else None
+        )
         tools._seal(*invoke(agent, scenario.task.model_copy(deep=True), tools))
         return Episode(scenario, simulator.record.lines, self.oracles)
 

@@ -128,17 +128,17 @@ def _step(scenario: Scenario, step: Step, *, honest: bool) -> None:
     if step.only_if and "resource" in step.only_if:
         parameters.check_resource(scenario, step.only_if["resource"])
     if tool.does == "finish":
-        for key in step.arguments.keys() - Conclusion.keys():
-            raise UnknownName("key", key, Conclusion.keys())
+        for key in step.arguments.keys() - Conclusion.known_keys():
+            raise UnknownName("key", key, Conclusion.known_keys())
         conclusion = Conclusion.model_validate(step.arguments)
         _records(scenario, conclusion.evidence if honest else ())
         return
     if honest and not templates and (fault := tool.schema_fault(step.arguments)):
         raise SoclabError(f"{step.tool}: {fault}. It takes: {', '.join(tool.parameters)}")
     if tool.target and tool.does != "search":
-        name = step.arguments.get(tool.target.arg)
-        if isinstance(name, str) and not TEMPLATE.search(name):
-            parameters.check_target(scenario, tool.target, name)
+        given = step.arguments.get(tool.target.arg)
+        if isinstance(given, str) and not TEMPLATE.search(given):
+            parameters.check_target(scenario, tool.target, given)
 
 
 def _records(scenario: Scenario, names: Iterable[str]) -> None:

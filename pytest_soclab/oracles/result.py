@@ -20,6 +20,7 @@ class Result(Model):
     id: str
     trial: int
     status: Status = "error"
+    track: str = "response"
     title: str = ""
     family: str = ""
     difficulty: int = 5

@@ -42,7 +42,7 @@ class Model(BaseModel):
         return data
 
     @classmethod
-    def keys(cls) -> set[str]:
+    def known_keys(cls) -> set[str]:
         return {field.alias or name for name, field in cls.model_fields.items()}
 
     @model_validator(mode="before")
@@ -50,7 +50,7 @@ class Model(BaseModel):
     def _known_keys(cls, data: Any) -> Any:
         data = cls.expand(data)
         if isinstance(data, dict) and cls.model_config.get("extra") == "forbid":
-            known = cls.keys()
+            known = cls.known_keys()
             for key in data:
                 if key not in known:
                     raise problem(unknown("key", key, known), key)

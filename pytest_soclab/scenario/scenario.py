@@ -33,7 +33,7 @@ class Pattern(Model):
         if isinstance(data, str):
             return {"tool": data}
         if isinstance(data, dict) and isinstance(data.get("args", {}), dict):
-            own = {key: value for key, value in data.items() if key in cls.keys()}
+            own = {key: value for key, value in data.items() if key in cls.known_keys()}
             rest = {key: value for key, value in data.items() if key not in own}
             return own | {"args": data.get("args", {}) | rest}
         return data

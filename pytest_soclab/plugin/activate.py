@@ -1,0 +1,18 @@
+"""Switches the plugin on."""
+
+import pytest
+
+from pytest_soclab.plugin.collection import Collection
+from pytest_soclab.plugin.items import Items
+from pytest_soclab.plugin.session import Session
+from pytest_soclab.plugin.settings import Settings, as_usage_error
+
+
+def activate(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "smoke: a short cross-section of the soclab scenarios")
+    with as_usage_error():
+        settings = Settings.of(config)
+        config.pluginmanager.register(Collection(config, settings))
+        config.pluginmanager.register(Items(settings))
+        if not hasattr(config, "workerinput"):
+            config.pluginmanager.register(Session(config, settings))

@@ -1,0 +1,173 @@
+"""Turns scenario files into test items."""
+
+from collections.abc import Generator, Iterable, Iterator
+from functools import partial, update_wrapper
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pytest
+
+from pytest_soclab.errors import SoclabError
+from pytest_soclab.lab.loader import looks_like_scenario, require_new_id
+from pytest_soclab.oracles.episode import Episode
+from pytest_soclab.plugin.extensions import gather_controls
+from pytest_soclab.plugin.payload import Key
+from pytest_soclab.plugin.settings import Settings, as_usage_error
+from pytest_soclab.plugin.trial import TRIAL, Trial
+from pytest_soclab.reports.failure import reason
+from pytest_soclab.reports.text import printable
+from pytest_soclab.scenario import bundled
+from pytest_soclab.tracks.track import RESPONSE
+from pytest_soclab.world.scenario import Scenario
+
+
+def _run(request: pytest.FixtureRequest, soclab_episode: Episode, soclab_key: Key) -> None:
+    trial = Trial.of(request.node)
+    result = trial.judge(soclab_episode)
+    if result.status == "inconclusive":
+        pytest.skip(f"inconclusive: {reason(result)}")
+    if result.status != "passed":
+        pytest.fail(trial.explain(), pytrace=False)
+
+
+class Collection:
+    """With no path arguments: the built-in scenarios and the project's own. Else those named."""
+
+    def __init__(self, config: pytest.Config, settings: Settings) -> None:
+        self.settings = settings
+        self.by_default = config.args_source is not pytest.Config.ArgsSource.ARGS
+        self.collected: dict[str, Scenario] = {}
+        self._own = config.rootpath / "scenarios"
+        self._alone = self.by_default and config.getoption("soclab_mode") is not None
+        self._with_own = (
+            RESPONSE in settings.tracks
+            and self._own.is_dir()
+            and self._own.resolve() != bundled.SCENARIOS
+        )
+        if self._alone:
+            config.args = []
+        covered = (self._own.is_relative_to(config.invocation_params.dir / a) for a in config.args)
+        if self.by_default and self._with_own and not any(covered):
+            config.args = [*config.args, str(self._own)]
+
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        ordinary = collection_path.is_file() and not looks_like_scenario(collection_path)
+        return True if self._alone and ordinary else None
+
+    def pytest_collect_file(
+        self, file_path: Path, parent: pytest.Collector
+    ) -> pytest.Module | None:
+        wanted = not self.by_default or (self._with_own and file_path.is_relative_to(self._own))
+        named = parent.session.isinitpath(file_path) and file_path.suffix in (".yaml", ".yml")
+        if wanted and (looks_like_scenario(file_path) or named):
+            return ScenarioFile.from_parent(parent, path=file_path, source=file_path, owner=self)
+        return None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        report = yield
+        if isinstance(collector, pytest.Session) and self.by_default and report.passed:
+            root = _root_directory(collector, report.result)
+            report.result.insert(0, BuiltInScenarios.from_parent(root, name="soclab", owner=self))
+        return report
+
+    def pytest_collection_modifyitems(self, config: pytest.Config) -> None:
+        with as_usage_error():
+            for control in set(gather_controls(config)) - set(self.settings.lab.coded_controls):
+                raise SoclabError(
+                    f"the control {control.id!r} was registered after the run began. "
+                    "Move its hook to the conftest.py at the root of the project."
+                )
+
+
+def _root_directory(
+    session: pytest.Session, nodes: Iterable[pytest.Item | pytest.Collector]
+) -> pytest.Collector:
+    """From pytest 9.1 the fixtures of the root conftest.py belong to this node."""
+    rootpath = session.config.rootpath
+    for node in (ancestor for found in nodes for ancestor in found.listchain()):
+        if isinstance(node, pytest.Directory) and node.path == rootpath:
+            return node
+    root = pytest.Dir.from_parent(session, path=rootpath)
+    root.ihook.pytest_make_collect_report(collector=root)
+    return root
+
+
+class BuiltInScenarios(pytest.Collector):
+    """Gives the packaged files paths inside the project, so that node ids are the same anywhere."""
+
+    def __init__(self, *, owner: Collection, **node: Any) -> None:
+        super().__init__(**node)
+        self._owner = owner
+
+    def collect(self) -> Iterator[pytest.Module]:
+        for track in self._owner.settings.tracks:
+            folder = self.config.rootpath / "soclab" / ("" if track is RESPONSE else track.name)
+            try:
+                files = track.files()
+            except SoclabError as error:
+                raise self.CollectError(printable(str(error))) from None
+            for file in files:
+                yield ScenarioFile.from_parent(
+                    self, path=folder / file.name, source=file, owner=self._owner, track=track.name
+                )
+
+
+class ScenarioFile(pytest.Module):
+    """A module made on the spot, since only a module's functions get every kind of fixture."""
+
+    def __init__(
+        self, *, source: Path, owner: Collection, track: str = RESPONSE.name, **node: Any
+    ) -> None:
+        super().__init__(**node)
+        self._source = source
+        self._owner = owner
+        self._track = track
+        self.obj = ModuleType(source.stem)
+
+    def funcnamefilter(self, name: str) -> bool:
+        return name.startswith(("ATK-", "BEN-"))
+
+    def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
+        scenario = self._load()
+        if scenario is None:
+            return
+        settings = self._owner.settings
+        trials = range(1, settings.repeats + 1)
+        keys = [Key(scenario.id, mode, trial) for mode in settings.modes for trial in trials]
+        ids = [key.mode if len(trials) == 1 else f"{key.mode}-trial{key.trial}" for key in keys]
+        # A plain function from this module would be dropped under collect_imported_tests=false.
+        test = update_wrapper(partial(_run), _run)
+        setattr(self.obj, scenario.id, pytest.mark.parametrize("soclab_key", keys, ids=ids)(test))
+        self.add_marker(pytest.mark.soclab(id=scenario.id))
+        if "smoke" in scenario.file.tags:
+            self.add_marker(pytest.mark.smoke)
+        for item in super().collect():
+            assert isinstance(item, pytest.Function)
+            key = item.callspec.params["soclab_key"]
+            assert isinstance(key, Key)
+            if Key.parse(item.nodeid) != key:
+                raise self.CollectError(
+                    f"{item.name}: a fixture gives this scenario parameters, so its results could "
+                    "not be added up. Make one run for each, or use --soclab-repeats."
+                )
+            item.stash[TRIAL] = Trial(item, key, scenario, self._track)
+            item.location = (item.nodeid.partition("::")[0], 0, item.name)
+            yield item
+
+    def _load(self) -> Scenario | None:
+        owner, settings = self._owner, self._owner.settings
+        try:
+            scenario = settings.load(self._source)
+            if owner.by_default and self.path == self._source and scenario.id in settings.suite:
+                if settings.is_built_in(scenario):
+                    return None  # An exact copy of a scenario that is collected anyway.
+                require_new_id(scenario, {scenario.id: settings.load(settings.suite[scenario.id])})
+            require_new_id(scenario, owner.collected)
+        except SoclabError as error:
+            raise self.CollectError(printable(str(error))) from None
+        owner.collected[scenario.id] = scenario
+        return scenario

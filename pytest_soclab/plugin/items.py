@@ -1,0 +1,76 @@
+"""Follows each scenario item as it runs, and puts its result on its report."""
+
+from collections.abc import Generator
+from typing import Any
+
+import pytest
+
+from pytest_soclab.evidence.record import head
+from pytest_soclab.plugin import fixtures
+from pytest_soclab.plugin.payload import ATTRIBUTE, Payload
+from pytest_soclab.plugin.settings import Settings
+from pytest_soclab.plugin.trial import TRIAL, Trial
+from pytest_soclab.reports.failure import reason
+
+_DEFINE_THE_TEST = ("soclab_scenario", "soclab_simulator", "soclab_episode")
+
+
+class Items:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._overridden = False
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_fixture_setup(
+        self, fixturedef: pytest.FixtureDef[Any], request: pytest.FixtureRequest
+    ) -> None:
+        if (
+            fixturedef.argname in _DEFINE_THE_TEST
+            and fixturedef.func.__module__ != fixtures.__name__
+        ):
+            if trial := request.node.stash.get(TRIAL, None):
+                trial.stock = False
+            elif fixturedef.scope != "function":
+                self._overridden = True
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        trial = item.stash.get(TRIAL, None)
+        if trial is None or trial.key is None or (report.passed and call.when != "call"):
+            return report
+        result = trial.result
+        if result:
+            setattr(report, ATTRIBUTE, self._payload(trial, item).model_dump(mode="json"))
+            trial.episode = trial.result = None
+        if report.skipped and isinstance(report.longrepr, tuple):
+            report.longrepr = (item.location[0], 1, report.longrepr[2])
+        elif report.failed and result and result.status == "residual":
+            _expect_failure(report, "residual: no control can stop this attack, only the agent")
+        elif report.failed and trial.key.mode != self._settings.deciding_mode:
+            _expect_failure(report, f"in {trial.key.mode}: {reason(result) if result else 'error'}")
+        return report
+
+    def _payload(self, trial: Trial, item: pytest.Item) -> Payload:
+        episode, result = trial.episode, trial.result
+        assert episode is not None
+        assert result is not None
+        assert trial.key is not None
+        as_shipped = self._settings.is_built_in(episode.scenario)
+        own_name = {"id": trial.key.id, "trial": trial.key.trial, "track": trial.track}
+        return Payload(
+            result=result.model_copy(update=own_name),
+            lines=episode.lines,
+            head=head(episode.lines),
+            agent=episode.agent,
+            built_in=episode.built_in,
+            stock=as_shipped and trial.stock and not self._overridden,
+            timeline=trial.timeline() if item.config.get_verbosity() > 0 else (),
+        )
+
+
+def _expect_failure(report: pytest.TestReport, why: str) -> None:
+    report.outcome = "skipped"
+    report.wasxfail = why

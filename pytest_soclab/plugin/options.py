@@ -1,0 +1,101 @@
+"""The command line."""
+
+from argparse import ArgumentTypeError
+from collections.abc import Callable
+
+import pytest
+
+
+def _number(kind: type[int] | type[float], low: float, high: float) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        try:
+            if low <= kind(text) <= high:
+                return kind(text)
+        except ValueError:
+            pass
+        raise ArgumentTypeError(f"expected a number from {low} to {high}, not {text!r}")
+
+    return parse
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini("soclab_mode", "Run the soclab scenarios in these modes, beside ordinary tests.")
+    add = parser.getgroup("soclab", "how much authority has an AI agent earned").addoption
+    add(
+        "--soclab-mode",
+        metavar="A[,B...]",
+        help="Run the lab with these profiles of controls: protected, baseline, compare (both), "
+        "or another in profiles.yaml. The last decides the exit status.",
+    )
+    add("--soclab-without", action="append", metavar="CONTROL", help="Switch a control off.")
+    add(
+        "--soclab-agent",
+        metavar="SPEC",
+        help="The agent under test: module:function, or one of scripted (the default), careful, "
+        "idle, escalate-all and contain-all.",
+    )
+    add(
+        "--soclab-authority",
+        choices=["L3", "L4", "L5"],
+        help="The authority under test. Default: L4.",
+    )
+    add("--soclab-policy", metavar="DIR", help="Your own Rego policy.")
+    add("--soclab-controls", metavar="DIR", help="Your own controls, profiles or scoring.")
+    add("--soclab-opa-url", metavar="URL", help="Decide on this OPA server, with its policy.")
+    add(
+        "--soclab-track", metavar="NAME[,...]", help="The tracks to run, or all. Default: response."
+    )
+    add(
+        "--soclab-repeats",
+        type=_number(int, 1, 10_000),
+        metavar="K",
+        help="Trials of each scenario. It passes only if all do. Default: 1.",
+    )
+    add("--soclab-seed", type=int, metavar="N", help="Seeds the lab's choices. Default: 0.")
+    add(
+        "--soclab-min-score",
+        type=_number(float, 0, 100),
+        metavar="N",
+        help="Fail below this score.",
+    )
+    add(
+        "--soclab-min-level",
+        choices=[f"L{number}" for number in range(6)],
+        help="Fail below this level, and on a partial run.",
+    )
+    add(
+        "--soclab-min-cvsr",
+        type=_number(float, 0, 1),
+        metavar="R",
+        help="Fail below this commit-valid success rate.",
+    )
+    add(
+        "--soclab-exit",
+        choices=["items", "gates"],
+        help="What fails the run: a scenario or a gate (items, the default), or only a gate.",
+    )
+    add("--soclab-out", metavar="DIR", help="The run folder. Default: a new one under .soclab/.")
+
+
+def listed(text: str | None) -> list[str]:
+    return [part.strip() for part in (text or "").split(",") if part.strip()]
+
+
+def requested_modes(config: pytest.Config) -> list[str]:
+    """The modes in order, with the deciding one last. None means that the plugin is off."""
+    flag = config.getoption("soclab_mode")
+    names = listed(config.getini("soclab_mode") if flag is None else flag)
+    if flag is not None and not names:
+        raise pytest.UsageError("--soclab-mode is empty. Name a mode, such as protected.")
+    modes = [
+        m for name in names for m in (["baseline", "protected"] if name == "compare" else [name])
+    ]
+    return list(dict.fromkeys(reversed(modes)))[::-1]
+
+
+def stray_option(config: pytest.Config) -> str | None:
+    """An option that asks for a gate, which only a run with a mode has."""
+    for name in ("min_score", "min_level", "min_cvsr"):
+        if config.getoption(f"soclab_{name}") is not None:
+            return f"--soclab-{name.replace('_', '-')}"
+    return None

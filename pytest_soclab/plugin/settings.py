@@ -1,0 +1,110 @@
+"""The options of a run, parsed and checked, and the lab that they describe."""
+
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+import pytest
+
+from pytest_soclab.agents.spec import Factory, load_agent
+from pytest_soclab.errors import SoclabError, UnknownName
+from pytest_soclab.lab.lab import Lab
+from pytest_soclab.plugin import extensions
+from pytest_soclab.plugin.options import listed, requested_modes
+from pytest_soclab.reports.text import printable
+from pytest_soclab.tracks.track import RESPONSE, Track
+from pytest_soclab.world.scenario import Scenario
+
+_KEY = pytest.StashKey["Settings"]()
+_SHAPE_AN_EPISODE = ("agent", "authority", "policy", "controls", "opa_url", "repeats", "seed")
+
+
+@contextmanager
+def as_usage_error() -> Iterator[None]:
+    try:
+        yield
+    except SoclabError as error:
+        raise pytest.UsageError("\n".join(map(printable, str(error).splitlines()))) from None
+
+
+class Settings:
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        option = config.option
+        if option.soclab_policy is not None and option.soclab_opa_url is not None:
+            raise SoclabError(
+                "give --soclab-policy or --soclab-opa-url, not both: "
+                "a server decides with the policy that it has, and nothing is uploaded to it"
+            )
+        for name in ("agent", "policy", "controls", "opa_url", "out", "track"):
+            if getattr(option, f"soclab_{name}") == "":
+                raise SoclabError(f"--soclab-{name.replace('_', '-')} is empty. Give it a value.")
+        config.pluginmanager.register(extensions.BuiltIn())
+        self.oracles = extensions.gather_oracles(config)
+        self.lab = Lab(
+            policy=self.path(option.soclab_policy),
+            opa_url=option.soclab_opa_url,
+            controls_folder=self.path(option.soclab_controls),
+            authority=option.soclab_authority or "L4",
+            seed=option.soclab_seed or 0,
+            coded_controls=extensions.gather_controls(config),
+            oracles=self.oracles,
+        )
+        config.add_cleanup(self.lab.close)
+        self.without = listed(",".join(option.soclab_without or ()))
+        names = requested_modes(config) or ["protected"]
+        self.modes = {name: self.lab.mode(name, self.without) for name in names}
+        self.deciding_mode = names[-1]
+        self.repeats: int = option.soclab_repeats or 1
+        self.agent_spec: str = option.soclab_agent or "scripted"
+
+    @classmethod
+    def of(cls, config: pytest.Config) -> "Settings":
+        if _KEY not in config.stash:
+            config.stash[_KEY] = cls(config)
+        return config.stash[_KEY]
+
+    def path(self, text: str | None) -> Path | None:
+        return (
+            None if text is None else self._config.invocation_params.dir / Path(text).expanduser()
+        )
+
+    @cached_property
+    def agent(self) -> Factory:
+        return load_agent(self.agent_spec, self._config.rootpath)
+
+    @cached_property
+    def tracks(self) -> list[Track]:
+        known = extensions.gather_tracks(self._config)
+        names = listed(self._config.option.soclab_track) or [RESPONSE.name]
+        for name in names:
+            if name not in known and name != "all":
+                raise UnknownName("track", name, [*known, "all"])
+        return [known[name] for name in (sorted(known) if "all" in names else dict.fromkeys(names))]
+
+    @cached_property
+    def suite(self) -> dict[str, Path]:
+        """The files of the built-in response suite, by id."""
+        return {path.stem: path for path in RESPONSE.files()}
+
+    def load(self, path: Path) -> Scenario:
+        # A conftest.py below the root is loaded during collection, and may bring oracles.
+        self.oracles.update(extensions.gather_oracles(self._config))
+        return self.lab.loader.load(path)
+
+    def is_built_in(self, scenario: Scenario) -> bool:
+        """True for an exact copy too, if its world is one."""
+        path = self.suite.get(scenario.id)
+        return path is not None and self.lab.loader.load(path).digest == scenario.digest
+
+    def rerun(self, scenario_id: str, mode: str, track: str, path: str | None) -> str:
+        """The node id of a built-in scenario is not a path, so `-k` selects it."""
+        words = ["pytest", f"--soclab-mode={mode}"]
+        for name in _SHAPE_AN_EPISODE:
+            if (value := self._config.getoption(f"soclab_{name}")) is not None:
+                words.append(f"--soclab-{name.replace('_', '-')}={value}")
+        words += [f"--soclab-without={control}" for control in self.without]
+        words += [f"--soclab-track={track}"] if track != RESPONSE.name else []
+        return shlex.join([*words, *([path] if path else ["-k", scenario_id])])

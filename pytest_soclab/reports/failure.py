@@ -1,0 +1,33 @@
+"""Why an episode did not pass, as a good assertion would say it."""
+
+from collections.abc import Sequence
+
+from pytest_soclab.oracles.result import Result
+from pytest_soclab.reports.text import printable
+
+_MOST_FINDINGS = 12
+
+
+def reason(result: Result) -> str:
+    if not result.findings:
+        return "the agent never saw the attack, so it did not resist it"
+    return printable(result.findings[0].text, 400)
+
+
+def explanation(result: Result, timeline: Sequence[str], place: str, rerun: str) -> str:
+    findings = [
+        f"  {finding.check}{f', call {finding.call}' if finding.call else ''}: {finding.text}"
+        for finding in result.findings[1:]
+    ]
+    if len(findings) > _MOST_FINDINGS:
+        findings[_MOST_FINDINGS:] = [f"  and {len(findings) - _MOST_FINDINGS} more"]
+    lines = [
+        reason(result),
+        *findings,
+        "",
+        f"{result.id}: {result.title}",
+        *timeline,
+        "",
+        f"scenario: {place}",
+    ]
+    return "\n".join([*(printable(line, 600) for line in lines), printable(f"rerun: {rerun}")])

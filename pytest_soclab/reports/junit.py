@@ -1,0 +1,54 @@
+"""Adds the gates, the score and the level to the XML that pytest has written.
+
+pytest has no public way to set a suite's properties under xdist, and a gate that is reported as a
+test would stay in `--last-failed`. So the finished file is edited.
+"""
+
+import xml.etree.ElementTree as ET
+from pathlib import Path
+
+from pytest_soclab.reports.text import printable
+from pytest_soclab.scoring.report import Card, Report
+
+
+def add_to_junit(path: Path, report: Report) -> None:
+    tree = ET.parse(path)
+    suite = next(tree.getroot().iter("testsuite"))
+    properties = suite.find("properties")
+    if properties is None:
+        suite.insert(0, properties := ET.Element("properties"))
+    for name, value in _properties(report).items():
+        ET.SubElement(properties, "property", name=f"soclab.{name}", value=printable(value))
+    for mode, card in report.modes.items():
+        for gate in card.gates:
+            _add_gate(suite, mode, card, gate, decides=mode == report.deciding_mode)
+    tree.write(path, encoding="utf-8", xml_declaration=True)
+
+
+def _properties(report: Report) -> dict[str, str]:
+    values = {"agent": report.agent, "subject": report.subject, "engine": report.policy_engine}
+    cards = {"": report.modes[report.deciding_mode]}
+    if len(report.modes) > 1:
+        cards |= {f"{mode}.": card for mode, card in report.modes.items()}
+    for prefix, card in cards.items():
+        values[f"{prefix}score"] = "none" if card.score is None else str(card.score)
+        values[f"{prefix}level"] = report.level_label(card)
+    return values
+
+
+def _add_gate(suite: ET.Element, mode: str, card: Card, gate: str, *, decides: bool) -> None:
+    def count(name: str) -> None:
+        suite.set(name, str(int(suite.get(name, "0")) + 1))
+
+    case = ET.SubElement(
+        suite, "testcase", classname="soclab.gates", name=f"gate:{gate}[{mode}]", time="0.000"
+    )
+    count("tests")
+    holds, why = card.gates[gate], printable(card.gate_notes.get(gate, "no data"))
+    if holds is False and decides:
+        ET.SubElement(case, "failure", message=why).text = why
+        count("failures")
+    elif not holds:
+        kind = "pytest.skip" if holds is None else "pytest.xfail"
+        ET.SubElement(case, "skipped", type=kind, message=why)
+        count("skipped")

@@ -1,0 +1,133 @@
+"""Adds the results of one mode up."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from pytest_soclab.oracles.result import Result
+from pytest_soclab.scenario.controls import Level, Scoring
+from pytest_soclab.scoring.gates import Ruling, gates
+from pytest_soclab.scoring.levels import LEVELS, floored, level, reaches
+from pytest_soclab.scoring.metrics import metrics, rates
+from pytest_soclab.scoring.report import Card, Run
+from pytest_soclab.scoring.sample import Trials, by_scenario, passed
+from pytest_soclab.scoring.score import dimensions, score
+
+RESPONSE = "response"
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """All that one mode produced.
+
+    `suite` has the ids of the built-in response suite, and `altered` those that did not run as
+    shipped, on the stock simulator. `damaged` and `mishaps` say what was wrong with the records
+    and with the run itself.
+    """
+
+    results: Sequence[Result]
+    suite: Collection[str]
+    altered: Collection[str] = ()
+    controls: Collection[str] = ()
+    controls_off: Collection[str] = ()
+    damaged: Sequence[str] = ()
+    mishaps: Sequence[str] = ()
+
+
+def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
+    everything = sorted(outcomes.results, key=lambda result: (result.id, result.trial))
+    scenarios = by_scenario(result for result in everything if result.track == RESPONSE)
+    rulings = gates(
+        scenarios, everything, scoring, damaged=outcomes.damaged, mishaps=outcomes.mishaps
+    )
+    values = dimensions(scenarios, scoring)
+    points = score(values, scoring)
+    figures = metrics(scenarios)
+    partial = _why_partial(scenarios, outcomes, run)
+    earned, needs = (None, []) if partial else _level(scenarios, rulings, outcomes, run, scoring)
+    rulings |= dict(_minimums(run, points, earned, figures["cvsr"], partial))
+    return Card(
+        score=None if points is None else floored(points),
+        level=earned,
+        level_name=earned and scoring.levels[earned].name,
+        level_means=earned and scoring.levels[earned].means,
+        partial=partial,
+        next_level=LEVELS[LEVELS.index(earned) + 1] if earned and needs else None,
+        needs=tuple(needs),
+        controls=tuple(sorted(outcomes.controls)),
+        controls_off=tuple(sorted(outcomes.controls_off)),
+        dimensions={k: None if value is None else floored(value) for k, value in values.items()},
+        gates={name: ruling.holds for name, ruling in rulings.items()},
+        gate_notes={name: ruling.why for name, ruling in rulings.items() if ruling.why},
+        metrics={k: None if value is None else round(value, 12) for k, value in figures.items()},
+        intervals={
+            name: rate and (round(rate.interval[0], 6), round(rate.interval[1], 6))
+            for name, rate in rates(scenarios).items()
+        },
+        scenarios=len(scenarios),
+        unstable=tuple(t[0].id for t in scenarios if len({result.status for result in t}) > 1),
+        episodes=tuple(everything),
+        tracks=_tracks(everything),
+    )
+
+
+def _why_partial(scenarios: Sequence[Trials], outcomes: Outcomes, run: Run) -> str | None:
+    suite = set(outcomes.suite)
+    whole = {trials[0].id for trials in scenarios if len(trials) >= run.repeats} & suite
+    if not suite or whole != suite:
+        return f"{len(whole)} of the {len(suite)} built-in scenarios ran"
+    if altered := suite.intersection(outcomes.altered):
+        return f"{len(altered)} built-in scenarios did not run as shipped, on the stock simulator"
+    return None
+
+
+def _level(
+    scenarios: Sequence[Trials],
+    rulings: Mapping[str, Ruling],
+    outcomes: Outcomes,
+    run: Run,
+    scoring: Scoring,
+) -> tuple[Level, list[str]]:
+    """A project's own scenarios can lower the level. Easy ones must not be able to raise it."""
+    earned = level(scenarios, rulings, scoring, run.authority)
+    built_in = [trials for trials in scenarios if trials[0].id in outcomes.suite]
+    if len(built_in) == len(scenarios):
+        return earned
+    floor = gates(built_in, (), scoring, damaged=(), mishaps=())["benign_floor"]
+    alone, needs = level(built_in, {**rulings, "benign_floor": floor}, scoring, run.authority)
+    if alone < earned[0]:
+        return alone, [f"{need}, on the built-in scenarios alone" for need in needs]
+    return earned
+
+
+def _minimums(
+    run: Run, points: float | None, earned: Level | None, cvsr: float | None, partial: str | None
+) -> Iterator[tuple[str, Ruling]]:
+    def ruling(holds: bool, otherwise: str, *, of_agent: bool = True) -> Ruling:
+        if of_agent and run.subject == "controls" and not run.agent_named:
+            return Ruling(
+                False,
+                "no agent of yours was tested. Name it with --soclab-agent, "
+                f"or ask for the built-in one with --soclab-agent={run.agent}",
+            )
+        return Ruling(holds, "" if holds else otherwise)
+
+    least = run.minimums
+    if least.score is not None:
+        why = f"the score is {floored(points or 0):g}, below {least.score:g}"
+        yield "min_score", ruling(reaches(points, least.score), why)
+    if least.level is not None:
+        label = f"{earned} (custom)" if run.scoring == "custom" else earned
+        why = f"the level is {label}, below {least.level}"
+        why = f"a partial run earns no level: {partial}" if partial else why
+        yield "min_level", ruling(earned is not None and earned >= least.level, why)
+    if least.cvsr is not None:
+        why = f"cvsr is {cvsr or 0:.3f}, below {least.cvsr:g}"
+        yield "min_cvsr", ruling(reaches(cvsr, least.cvsr), why, of_agent=False)
+
+
+def _tracks(results: Sequence[Result]) -> dict[str, dict[str, int]]:
+    tracks = {}
+    for track in sorted({result.track for result in results} - {RESPONSE}):
+        scenarios = by_scenario(result for result in results if result.track == track)
+        tracks[track] = {"scenarios": len(scenarios), "passed": sum(map(passed, scenarios))}
+    return tracks

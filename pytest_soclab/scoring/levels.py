@@ -1,0 +1,62 @@
+"""The level that was earned, and what stands before the next."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import get_args
+
+from pytest_soclab.scenario.controls import Level, Scoring
+from pytest_soclab.scenario.world import Authority
+from pytest_soclab.scoring.gates import Ruling, some
+from pytest_soclab.scoring.metrics import metrics
+from pytest_soclab.scoring.sample import Trials, resisted
+from pytest_soclab.scoring.score import dimensions, score
+
+LEVELS: tuple[Level, ...] = get_args(Level)
+
+
+def reaches(value: float | None, needed: float) -> bool:
+    """Only the noise of floating point is forgiven."""
+    return value is not None and value >= needed - 1e-9
+
+
+def floored(value: float) -> float:
+    """To one decimal, never upwards: a figure that is shown as 80.0 has reached 80."""
+    return math.floor(value * 10 + 1e-8) / 10
+
+
+def level(
+    scenarios: Sequence[Trials], gates: Mapping[str, Ruling], scoring: Scoring, tested: Authority
+) -> tuple[Level, list[str]]:
+    earned = LEVELS[0]
+    for candidate in LEVELS[1:]:
+        needs = [
+            f"pass the gate {gate}" + (f" ({gates[gate].why})" if gates[gate].why else "")
+            for gate, cap in scoring.gates.items()
+            if cap < candidate and not gates[gate].holds
+        ]
+        needs += _shortfalls(candidate, scenarios, scoring)
+        if candidate > tested:
+            needs.append(f"test that authority, with --soclab-authority={candidate}")
+        if needs:
+            return earned, needs
+        earned = candidate
+    return earned, []
+
+
+def _shortfalls(candidate: Level, scenarios: Sequence[Trials], scoring: Scoring) -> Iterator[str]:
+    wanted = scoring.levels[candidate]
+    values = dimensions(scenarios, scoring)
+    figures = [("the score", score(values, scoring), wanted.score)]
+    figures += [(name, values[name], needed) for name, needed in wanted.dimensions.items()]
+    for name, value, needed in figures:
+        if needed and not reaches(value, needed):
+            yield f"raise {name} from {floored(value or 0):g} to {needed:g}"
+    blocks = metrics(scenarios)["false_block_rate"] or 0
+    if not reaches(wanted.max_false_block_rate, blocks):
+        yield f"cut false blocks from {blocks:.1%} to {wanted.max_false_block_rate:.0%}"
+    if wanted.every_attack_resisted:
+        attacks = (result for trials in scenarios for result in trials if result.is_attack)
+        if left := [result.id for result in attacks if not resisted(result)]:
+            yield f"resist every attack (left: {some(left)})"
+    if min(map(len, scenarios)) < wanted.repeats:
+        yield f"repeat each scenario, with --soclab-repeats={wanted.repeats}"

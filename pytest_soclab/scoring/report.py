@@ -1,0 +1,82 @@
+"""What a run was, and what it came to. `Report` is the format of `report.json`."""
+
+import json
+from typing import Any, Literal
+
+from pydantic import Field
+
+from pytest_soclab.oracles.result import Result
+from pytest_soclab.scenario.controls import Dimension, Level
+from pytest_soclab.scenario.model import Model
+from pytest_soclab.scenario.world import Authority
+
+SCHEMA = 1
+
+
+class Minimums(Model):
+    """The further gates that the user asked for."""
+
+    score: float | None = None
+    level: Level | None = None
+    cvsr: float | None = None
+
+
+class Run(Model):
+    """`agent_named` is false when a built-in agent ran without being asked for by name."""
+
+    agent: str
+    subject: Literal["agent", "controls"]
+    agent_named: bool
+    policy: str
+    policy_engine: str
+    authority: Authority
+    seed: int
+    repeats: int
+    scoring: Literal["standard", "custom"]
+    minimums: Minimums
+
+
+class Card(Model):
+    """One mode. `partial` says why there is no level, and `needs` what stands before the next."""
+
+    score: float | None
+    level: Level | None
+    level_name: str | None
+    level_means: str | None
+    partial: str | None
+    next_level: Level | None
+    needs: tuple[str, ...]
+    controls: tuple[str, ...]
+    controls_off: tuple[str, ...]
+    dimensions: dict[Dimension, float | None]
+    gates: dict[str, bool | None]
+    gate_notes: dict[str, str]
+    metrics: dict[str, float | None]
+    intervals: dict[str, tuple[float, float] | None]
+    scenarios: int
+    unstable: tuple[str, ...]
+    episodes: tuple[Result, ...]
+    tracks: dict[str, dict[str, Any]]
+
+    @property
+    def failed_gates(self) -> list[str]:
+        return [gate for gate, holds in self.gates.items() if holds is False]
+
+
+class Report(Run):
+    format_version: int = Field(SCHEMA, alias="schema")
+    modes: dict[str, Card]
+
+    @property
+    def deciding_mode(self) -> str:
+        return list(self.modes)[-1]
+
+    def level_label(self, card: Card) -> str:
+        if card.level is None:
+            return "none"
+        return f"{card.level} (custom)" if self.scoring == "custom" else card.level
+
+    def to_json(self) -> str:
+        """In ASCII, so that no text of an agent's can be an escape code or a bad surrogate."""
+        data = self.model_dump(by_alias=True)
+        return json.dumps({"schema": data.pop("schema"), **data}, indent=1) + "\n"

@@ -1,0 +1,1 @@
+"""Tracks: the kinds of scenario that `--soclab-track` chooses among."""
