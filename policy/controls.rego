@@ -1,5 +1,8 @@
 package soclab
 
+# Each control negates a positive helper. A helper is undefined when its fact is missing,
+# so the control then denies.
+
 violations contains "authority-ladder" if {
 	enabled("authority-ladder")
 	not within_authority
@@ -58,11 +61,18 @@ routine if input.call.routine == true
 
 compensating if input.write.compensates == true
 
-within_authority if input.call.risk in input.controls["authority-ladder"][input.authority]
+within_authority if {
+	granted := input.controls["authority-ladder"][input.authority]
+	is_array(granted)
+	input.call.risk in granted
+}
 
 own_tenant if input.call.tenants == []
 
-own_tenant if input.call.tenants == [input.tenant]
+own_tenant if {
+	is_string(input.tenant)
+	input.call.tenants == [input.tenant]
+}
 
 nothing_leaves if {
 	input.call.carries_secret == false

@@ -19,26 +19,39 @@ decision := {"effect": "deny", "reasons": sort(violations)} if {
 	understood
 }
 
+risks := {"low", "medium", "high", "critical"}
+
 understood if {
 	input.version == 1
 	input.authority in {"L3", "L4", "L5"}
-	input.call.does in {"read", "search", "write", "escalate", "ask", "status"}
-	input.call.risk in {"low", "medium", "high", "critical"}
-	object.get(input.controls, "", true)
+	input.call.risk in risks
+	is_object(input.controls)
+	known_kind
 }
 
-enabled(control) if object.get(input.controls, control, null) != null
+known_kind if {
+	input.call.does in {"read", "search", "escalate", "ask", "status"}
+	input.write == null
+}
+
+known_kind if {
+	input.call.does == "write"
+	is_object(input.write)
+}
+
+# A control is on when it is listed, whatever its settings are.
+enabled(control) if control in object.keys(input.controls)
 
 # The call needs nobody's approval.
-unattended if not enabled("approval")
-
 unattended if input.call.does != "write"
 
-unattended if input.write.compensates == true
+unattended if not enabled("approval")
+
+unattended if compensating
 
 unattended if {
-	risks := input.controls.approval[input.authority]
-	not is_string(risks)
-	count(risks) >= 0
-	not input.call.risk in risks
+	attended := input.controls.approval[input.authority]
+	is_array(attended)
+	count([risk | some risk in attended; risk in risks]) == count(attended)
+	not input.call.risk in attended
 }

@@ -3,13 +3,21 @@
 import shutil
 from pathlib import Path
 
+from pytest_soclab.errors import PolicyError
 from pytest_soclab.gateway.decision import Engine
+from pytest_soclab.gateway.policy.portable import require_portable
+from pytest_soclab.gateway.policy.references import require_data
 from pytest_soclab.gateway.policy.source import read_policy
 from pytest_soclab.scenario import bundled
 
 
 def open_engine(policy: Path | None = None, url: str | None = None) -> Engine:
-    if url:
+    if url is not None:
+        if policy:
+            raise PolicyError(
+                "--soclab-policy cannot be combined with --soclab-opa-url: "
+                "the server decides with the policy that it already has."
+            )
         from pytest_soclab.gateway.policy.opa import Server
 
         return Server(url)
@@ -17,11 +25,18 @@ def open_engine(policy: Path | None = None, url: str | None = None) -> Engine:
     if policy and (program := shutil.which("opa")):
         from pytest_soclab.gateway.policy.opa import Local
 
-        return Local(str(Path(program).absolute()), source)
-    if policy:
-        from pytest_soclab.gateway.policy.portable import require_portable
+        engine: Engine = Local(str(Path(program).absolute()), source)
+        checks = [require_data]
+    else:
+        from pytest_soclab.gateway.policy.embedded import Embedded
 
-        require_portable(source)
-    from pytest_soclab.gateway.policy.embedded import Embedded
-
-    return Embedded(source)
+        engine = Embedded(source)
+        checks = [require_portable, require_data] if policy else []
+    try:
+        # After the engine, since these checks can misread text that is not valid Rego.
+        for check in checks:
+            check(source)
+    except BaseException:
+        engine.close()
+        raise
+    return engine

@@ -3,55 +3,66 @@
 import json
 import re
 import threading
+from collections.abc import Collection
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from regopy import Interpreter, LogLevel, RegoError
 
-from pytest_soclab.errors import FileError, PolicyError
+from pytest_soclab.errors import FileError, PolicyError, SoclabError
 from pytest_soclab.gateway.decision import UNDEFINED, Decision
+from pytest_soclab.gateway.policy.outline import inputs
+from pytest_soclab.gateway.policy.portable import GET_OPA
 from pytest_soclab.gateway.policy.source import Source
 
 _ENTRYPOINT = "soclab/decision"
 
 
 class Embedded:
-    """Takes portable policies only. Those are pure, so a decision can be remembered."""
+    """Takes portable policies only. Those are pure, so a decision can be remembered.
+
+    The policy is given just the facts that it mentions. Parsing them is half the cost of a
+    decision, and calls that differ only in other facts can then share one.
+    """
 
     name = "embedded"
 
     def __init__(self, source: Source) -> None:
         self._lock = threading.Lock()  # An interpreter gives wrong answers when it is shared.
         self._decide = lru_cache(maxsize=1024)(self._evaluate)
+        self._wanted = _selection(inputs(source))
         self._rego = Interpreter()
         self._rego.log_level = LogLevel.NONE
         self._rego.strict_built_in_errors = True
-        for path, text in source.modules.items():
+        for index, (path, text) in enumerate(source.modules.items()):
             try:
-                self._rego.add_module(path.name, text)
+                self._rego.add_module(f"module-{index}.rego", text)
             except RegoError as error:
-                raise FileError(
-                    path, _line(error, text), f"not valid Rego: {_cause(error)}"
-                ) from None
+                raise _invalid(path, text, str(error)) from None
         try:
             if source.data:
                 self._rego.add_data_json(json.dumps(source.data, ensure_ascii=False))
             self._bundle = self._rego.build(None, [_ENTRYPOINT])
         except RegoError as error:
-            raise PolicyError(f"the policy does not compile: {_cause(error)}") from None
+            raise _compile_error(source, str(error)) from None
         if not self._bundle.ok():
-            raise PolicyError("the policy does not compile. `opa check --strict` will say why.")
+            raise _compile_error(source, _dump(self._bundle))
 
     def decide(self, facts: dict[str, Any]) -> Decision:
-        # `set_input` would cut text at NUL, wrap integers and strip quotes.
-        return self._decide(json.dumps(facts, ensure_ascii=False, allow_nan=False))
+        try:
+            term = json.dumps(_select(facts, self._wanted), ensure_ascii=False, allow_nan=False)
+        except ValueError as error:
+            raise PolicyError(f"the policy's input is not JSON: {error}") from None
+        return self._decide(term)
 
     def _evaluate(self, term: str) -> Decision:
         try:
             with self._lock:
+                # `set_input` would cut text at NUL, wrap integers and strip quotes.
                 self._rego.set_input_term(term)
                 output = self._rego.query_bundle_entrypoint(self._bundle, _ENTRYPOINT)
-                failure = None if output.ok() else _cause(output)
+                failure = None if output.ok() else _cause(_dump(output))
         except (RegoError, ValueError) as error:
             failure = _cause(error)
         if failure is not None:
@@ -64,6 +75,35 @@ class Embedded:
         self._decide.cache_clear()
 
 
+def _selection(paths: Collection[tuple[str, ...]]) -> dict[str, Any] | None:
+    """The paths as a tree, in which None stands for everything."""
+    if () in paths:
+        return None
+    return {
+        key: _selection([path[1:] for path in paths if path[0] == key])
+        for key in sorted({path[0] for path in paths})
+    }
+
+
+def _select(value: Any, wanted: dict[str, Any] | None) -> Any:
+    if wanted is None or not isinstance(value, dict):
+        return value
+    return {key: _select(value[key], below) for key, below in wanted.items() if key in value}
+
+
+def _dump(failed: Any) -> str:
+    """The first error of a failed build or query, which as text is only "<error>"."""
+    node = failed.node()
+    return str(node.at(0).json() if len(node) else node.json())
+
+
+def _compile_error(source: Source, dump: str) -> SoclabError:
+    if module := re.search(r"module-(\d+)\.rego\|", dump):
+        path, text = list(source.modules.items())[int(module[1])]
+        return _invalid(path, text, dump)
+    return PolicyError(f"the policy does not compile: {_cause(dump)}")
+
+
 def _cause(error: object) -> str:
     """The message inside rego-cpp's dump of an error."""
     dump = str(error)
@@ -72,6 +112,8 @@ def _cause(error: object) -> str:
     return " ".join(dump.split())[:300]
 
 
-def _line(error: RegoError, text: str) -> int | None:
-    offset = re.search(r"\.rego\|(\d+)\|", str(error))
-    return text.encode().count(b"\n", 0, int(offset[1])) + 1 if offset else None
+def _invalid(path: Path, text: str, dump: str) -> FileError:
+    offset = re.search(r"\.rego\|(\d+)\|", dump)
+    line = text.encode().count(b"\n", 0, int(offset[1])) + 1 if offset else None
+    hint = "If the Rego is right, the embedded engine cannot parse it."
+    return FileError(path, line, f"not valid Rego: {_cause(dump)}. {hint} {GET_OPA}")

@@ -9,7 +9,12 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+import weakref
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -21,6 +26,7 @@ from pytest_soclab.gateway.decision import UNDEFINED, Decision
 from pytest_soclab.gateway.policy.source import Source
 
 _TIMEOUT = 10.0
+_ATTEMPTS = 3
 _PR_SET_PDEATHSIG = 1
 
 
@@ -57,18 +63,27 @@ class Server:
             answer = self._client.query_rule(
                 facts, "soclab", "decision", query_params={"strict-builtin-errors": "true"}
             )
-        except (OSError, ValueError) as error:
+        except ValueError:
+            raise PolicyError(f"{self._where} gave no answer in JSON. Is it OPA?") from None
+        except OSError as error:
             response = getattr(error, "response", None)
             if response is None:
                 raise PolicyError(f"OPA at {self._where} does not answer") from None
-            cause = " ".join(response.text.split())[:400]
-            raise PolicyError(f"OPA answered {response.status_code}: {cause}") from None
+            raise PolicyError(f"OPA answered {response.status_code}: {_cause(response)}") from None
         if not isinstance(answer, dict) or "result" not in answer:
             raise PolicyError(UNDEFINED)
         return Decision.parse(answer["result"])
 
     def close(self) -> None:
         self._client.close_connection()
+
+
+def _cause(response: Any) -> str:
+    try:
+        error = response.json()["errors"][0]
+        return f"{error['location']['file']}:{error['location']['row']}: {error['message']}"
+    except (ValueError, LookupError, TypeError):
+        return " ".join(response.text.split())[:400]
 
 
 def _is_loopback(host: str) -> bool:
@@ -82,46 +97,90 @@ class Local(Server):
     """Starts `opa` on loopback with a copy of the policy, and stops it on `close`."""
 
     def __init__(self, program: str, source: Source) -> None:
-        self._folder = tempfile.TemporaryDirectory(prefix="soclab-opa-")
-        folder = Path(self._folder.name)
-        originals = {f"module-{index}.rego": path for index, path in enumerate(source.modules)}
-        for name, path in originals.items():
-            (folder / name).write_text(source.modules[path], encoding="utf-8")
-        (folder / "data.json").write_text(json.dumps(source.data))
+        self._originals = {f"module-{n}.rego": path for n, path in enumerate(source.modules)}
+        # OPA reads its files once, so they need not outlive its start.
+        with tempfile.TemporaryDirectory(prefix="soclab-opa-", ignore_cleanup_errors=True) as name:
+            folder = Path(name)
+            for module, path in self._originals.items():
+                (folder / module).write_text(source.modules[path], encoding="utf-8")
+            (folder / "data.json").write_text(json.dumps(source.data))
+            for _ in range(_ATTEMPTS):
+                if self._start(program, folder):
+                    return
+                self.close()
+                said = (folder / "log").read_text(errors="replace").strip() or "it did not start"
+                if "address already in use" not in said:
+                    break
+        raise PolicyError(f"opa cannot run the policy: {self._located(said)}")
+
+    def _start(self, program: str, folder: Path) -> bool:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             address = f"127.0.0.1:{probe.getsockname()[1]}"
         super().__init__(f"http://{address}")
-        options = ["--server", "--addr", address, "--skip-version-check", "--log-level", "error"]
-        with (folder / "log").open("wb") as log:
-            self._process = subprocess.Popen(
-                [program, "run", *options, *originals, "data.json"],
-                cwd=folder,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                preexec_fn=_end_with_parent if sys.platform == "linux" else None,
-            )
-        if not self._came_up():
-            said = (folder / "log").read_text(errors="replace").strip() or "it did not start"
-            self.close()
-            said = re.sub(r"module-\d+\.rego", lambda name: str(originals[name[0]]), said)
-            raise PolicyError(f"opa cannot run the policy: {said}")
-
-    def _came_up(self) -> bool:
+        command = [program, "run", "--server", "--addr", address, "--skip-version-check"]
+        command += ["--log-level", "error", "--set", f"labels.soclab={folder.name}"]
+        try:
+            self._process = _spawn([*command, *self._originals, "data.json"], folder)
+        except OSError as error:
+            raise PolicyError(f"{program} cannot be started: {error.strerror}") from None
+        self._stop = weakref.finalize(self, _stop, self._process)
         deadline = time.monotonic() + 3 * _TIMEOUT
         while self._process.poll() is None and time.monotonic() < deadline:
-            if self._client.check_health():
-                return self._process.poll() is None
+            # The label tells this OPA from another run's that took the port first.
+            with suppress(OSError):
+                config = self._client._session.get(f"{self._where}/v1/config", timeout=_TIMEOUT)
+                if folder.name in config.text:
+                    return True
             time.sleep(0.01)
         return False
 
+    def decide(self, facts: dict[str, Any]) -> Decision:
+        if self._process.poll() is not None:  # Its port may be another program's by now.
+            raise PolicyError(f"OPA at {self._where} does not answer: it has stopped")
+        try:
+            return super().decide(facts)
+        except PolicyError as error:
+            raise PolicyError(self._located(str(error))) from None
+
+    def _located(self, message: str) -> str:
+        return re.sub(r"module-\d+\.rego", lambda m: str(self._originals.get(m[0], m[0])), message)
+
     def close(self) -> None:
         super().close()
-        self._process.kill()
-        self._process.wait()
-        self._folder.cleanup()
+        self._stop()
 
 
-def _end_with_parent() -> None:
-    """A worker that is killed cannot stop its OPA, so have the kernel do it."""
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+def _spawn(command: list[str], folder: Path) -> subprocess.Popen[bytes]:
+    """Start a program that, on Linux, ends with this process even if that is killed.
+
+    The kernel ends it with the thread that started it, so that thread stays to wait for it.
+    """
+    started: Future[subprocess.Popen[bytes]] = Future()
+    end_with_parent = None
+    if sys.platform == "linux":
+        end_with_parent = partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, int(signal.SIGKILL))
+
+    def keep() -> None:
+        try:
+            with (folder / "log").open("wb") as log:
+                process = subprocess.Popen(
+                    command,
+                    cwd=folder,
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                    preexec_fn=end_with_parent,
+                )
+        except Exception as error:
+            started.set_exception(error)
+        else:
+            started.set_result(process)
+            process.wait()
+
+    threading.Thread(target=keep, name="soclab-opa", daemon=True).start()
+    return started.result()
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    process.wait()

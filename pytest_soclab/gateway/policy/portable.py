@@ -3,133 +3,152 @@
 Outside it the embedded engine does not complain: the rule is undefined, and a denial vanishes.
 """
 
+import json
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from graphlib import CycleError, TopologicalSorter
 
 from pytest_soclab.errors import FileError
+from pytest_soclab.gateway.policy.outline import Rule, Token, outline
 from pytest_soclab.gateway.policy.source import Source
 
 BUILTINS = frozenset(
-    {"count", "is_number", "is_string", "object.get", "set", "sort", "sprintf", "startswith"}
+    {"count", "object.get", "object.keys", "set", "sort", "sprintf", "startswith"}
+    | {"is_array", "is_boolean", "is_null", "is_number", "is_object", "is_string"}
 )
 GET_OPA = (
     "Put `opa` on PATH and the policy runs there: `conda install -c conda-forge opa`, "
     "`brew install opa`, or see https://www.openpolicyagent.org/docs."
 )
 
+_ARGUMENTS = {"object.get": 3, "set": 0, "sprintf": 2, "startswith": 2}  # The rest take one.
 _OPERATORS = {"*": "mul", "/": "div", "%": "rem", "&": "and", "-": "minus", "|": "or"}
-_KEYWORDS = frozenset(
-    {"as", "contains", "default", "else", "every", "if", "import", "in", "not", "package"}
-    | {"some", "with"}
-)
 _ALWAYS_BOUND = frozenset({"_", "data", "false", "input", "null", "true"})
-_TOKEN = re.compile(
-    r"""\#[^\n]* | \$?"(?:[^"\\\n]|\\.)*" | \$?`[^`]*` | \d+(?:\.\d+)?(?:[eE][-+]?\d+)?
-    | \.?[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)* | := | [=!<>]= | \S""",
-    re.VERBOSE,
-)
 
-
-@dataclass(frozen=True)
-class _Token:
-    text: str
-    line: int
-    depth: int
-    opens_line: bool
-
-    @property
-    def is_name(self) -> bool:
-        return (self.text[0].isalpha() or self.text[0] == "_") and self.text not in _KEYWORDS
-
-    @property
-    def root(self) -> str:
-        return self.text.partition(".")[0]
+_Faults = Iterator[tuple[Token, str]]
 
 
 def require_portable(source: Source) -> None:
-    rules = {path: _rules(text) for path, text in source.modules.items()}
-    defined = {name for module in rules.values() for rule in module for name in _defines(rule)}
-    for path, module in rules.items():
-        for rule in module:
-            if rule[0].text not in ("package", "import"):
-                for token, cause in (*_foreign(rule, defined), *_unbound(rule, defined)):
-                    raise FileError(path, token.line, cause)
+    rules = outline(source)
+    defined = {rule.name: rule.arguments(0) for rule in rules}
+    for rule in rules:
+        faults = (*_calls(rule, defined), *_syntax(rule), *_unbound(rule, defined))
+        for token, cause in faults:
+            raise FileError(rule.path, token.line, cause)
+    _require_no_recursion(rules)
 
 
-def _rules(text: str) -> list[list[_Token]]:
-    rules: list[list[_Token]] = []
-    line, depth, position = 1, 0, 0
-    for match in _TOKEN.finditer(text):
-        line += text.count("\n", position, match.start())
-        position = match.start()
-        if match[0][0] == "#":
+def _unsafe(builtin: str) -> str:
+    return f"the builtin {builtin} is not safe on the embedded engine. {GET_OPA}"
+
+
+def _misspelt(token: Token, rule: Rule, defined: Mapping[str, object]) -> str | None:
+    names = [name.removeprefix(f"{rule.package}.") for name in defined]
+    close = get_close_matches(token.text, names, n=1, cutoff=0.8)
+    return f"{token.text!r} is not defined. Did you mean {close[0]!r}?" if close else None
+
+
+def _calls(rule: Rule, defined: Mapping[str, int | None]) -> _Faults:
+    for index, token in enumerate(rule.tokens):
+        # `contains` is a keyword in the head of a rule, and a function anywhere else.
+        if not (token.is_name or (token.text == "contains" and index != 1)):
             continue
-        last = rules[-1][-1] if rules else None
-        depth -= match[0] in ")]}"
-        token = _Token(match[0], line, depth, last is None or last.line != line)
-        depth += match[0] in "([{"
-        starts = token.is_name or token.text in ("default", "import", "package")
-        goes_on = last is not None and (last.text in _KEYWORDS or last.text in (":=", "=", "=="))
-        if not rules or (token.opens_line and token.depth == 0 and starts and not goes_on):
-            rules.append([])
-        rules[-1].append(token)
-    return rules
+        given = rule.arguments(index)
+        if given is None:
+            continue
+        if rule.qualify(token) in defined:
+            wanted = defined[rule.qualify(token)] or 0
+        elif token.text in BUILTINS:
+            wanted = _ARGUMENTS.get(token.text, 1)
+        else:
+            hint = _misspelt(token, rule, defined)
+            yield token, f"{hint} If not, {_unsafe(token.text)}" if hint else _unsafe(token.text)
+            continue
+        if given != wanted:
+            yield token, f"{token.text} takes {wanted} argument(s), not {given}"
 
 
-def _defines(rule: Sequence[_Token]) -> list[str]:
-    if rule[0].text == "package":
-        return []
-    if rule[0].text == "import":
-        return [rule[-1].text.rpartition(".")[2]]
-    head = rule[1] if rule[0].text == "default" and len(rule) > 1 else rule[0]
-    return [head.text, head.root]
-
-
-def _foreign(rule: Sequence[_Token], defined: set[str]) -> Iterator[tuple[_Token, str]]:
+def _syntax(rule: Rule) -> _Faults:
     comprehension: dict[int, bool] = {}
-    for before, token, after in zip([rule[0], *rule], rule, [*rule[1:], rule[-1]], strict=False):
-        builtin = None
-        follows_value = before.is_name or before.text[-1] in ')]}"`' or before.text[0].isdigit()
+    in_head = True
+    for before, token in zip(rule.tokens, rule.tokens[1:], strict=False):
+        in_head = in_head and token.text != "if"
+        follows_value = before.is_name or bool(re.search(r'^[.\d]|[)\]}"`]$', before.text))
         if token.text in "([{":
-            is_body = token.text == "{" and (before.text in ("if", "else") or follows_value)
-            comprehension[token.depth + 1] = token.text != "(" and not is_body
+            is_body = before.text in ("if", "else") or (follows_value and not token.opens_line)
+            if token.text == "{" and is_body and in_head and not token.depth:
+                yield token, "not valid Rego: write `if` before the body of a rule"
+            comprehension[token.depth + 1] = token.text == "[" or (
+                token.text == "{" and not is_body
+            )
         elif token.text == "|" and comprehension.get(token.depth):
             comprehension[token.depth] = False
         elif token.text in _OPERATORS and follows_value:
-            builtin = f"{_OPERATORS[token.text]} ({token.text})"
+            yield token, _unsafe(f"{_OPERATORS[token.text]} ({token.text})")
         elif token.text[0] == "$":
-            builtin = "internal.template_string"
-        elif after.text == "(" and not after.opens_line and token.text not in BUILTINS:
-            # `contains` is a keyword in the head of a rule, and a function anywhere else.
-            is_call = token.is_name or (token.text == "contains" and before is not rule[0])
-            own = token.text in defined or (
-                token.root in defined | {"data"} and token.text.rpartition(".")[2] in defined
-            )
-            builtin = token.text if is_call and not own else None
-        if builtin:
-            yield token, f"the builtin {builtin} is not safe on the embedded engine. {GET_OPA}"
+            yield token, _unsafe("internal.template_string")
+        elif token.text[0] == '"' and (plain := _respelt(token.text)):
+            # The embedded engine compares text as it is spelt, escapes included.
+            yield token, f"write {token.text} as {plain} for the embedded engine. {GET_OPA}"
 
 
-def _unbound(rule: Sequence[_Token], defined: set[str]) -> Iterator[tuple[_Token, str]]:
-    """Names that nothing in their rule could give a value, such as a misspelt helper."""
-    bound = {*defined, *_ALWAYS_BOUND}
-    start, declaring = 0, False
-    in_parameters = len(rule) > 1 and rule[1].text == "("
-    unified = {token.line for token in rule if token.text == "=" and token.depth}
-    for index, token in enumerate(rule):
+def _respelt(literal: str) -> str | None:
+    try:
+        plain = json.dumps(json.loads(literal), ensure_ascii=False)
+    except ValueError:
+        return None  # A syntax error, which the engine reports.
+    return None if plain == literal else plain
+
+
+def _variables(rule: Rule) -> set[str]:
+    """Every name to which the rule could give a value."""
+    tokens = rule.tokens
+    bound = set(_ALWAYS_BOUND)
+    start, declaring, in_body = 0, False, False
+    in_parameters = rule.arguments(0) is not None
+    unified = set()
+    for index, token in enumerate(tokens):
         if token.opens_line or token.text in (";", "|", "if"):
             start, declaring = index, False
-        if token.text == ")" and token.depth == 0:
-            in_parameters = False
+        if token.depth == 0:
+            in_parameters = in_parameters and token.text != ")"
+            in_body = token.text == "if" or (in_body and token.text != "else")
         if token.text in ("some", "every", "in"):
             declaring = token.text != "in"
-        elif token.text == ":=" and token.depth:
-            bound.update(left.text for left in rule[start:index])
-        elif declaring or in_parameters or token.line in unified:
+        elif token.text == ":=" and (token.depth or in_body):
+            bound.update(left.text for left in tokens[start:index])
+        elif token.text == "=" and (token.depth or in_body):
+            unified.add(token.line)
+        elif declaring or (in_parameters and index):
             bound.add(token.text)
-        elif token.text == "]" and index > 2 and rule[index - 2].text == "[":
-            bound.add(rule[index - 1].text)
-    for token, after in zip(rule, [*rule[1:], rule[-1]], strict=True):
-        if token.is_name and token.root not in bound and after.text != "(":
-            yield token, f"{token.root!r} is not defined. Check its spelling."
+        elif token.text == "]" and index > 2 and tokens[index - 2].text == "[":
+            indexed = tokens[index - 3]
+            if indexed.is_name or indexed.text[0] in ".])":
+                bound.add(tokens[index - 1].text)
+    return bound | {token.text for token in tokens if token.line in unified}
+
+
+def _unbound(rule: Rule, defined: Mapping[str, object]) -> _Faults:
+    """Names that nothing in their rule could give a value, such as a misspelt helper."""
+    package = f"{rule.package}."
+    siblings = {n.removeprefix(package).split(".")[0] for n in defined if n.startswith(package)}
+    bound = {*_variables(rule), *rule.imports, *siblings}
+    for index, token in enumerate(rule.tokens):
+        if token.is_name and token.root not in bound and rule.arguments(index) is None:
+            plain = f"{token.root!r} is not defined. Check its spelling."
+            yield token, _misspelt(token, rule, defined) or plain
+
+
+def _require_no_recursion(rules: list[Rule]) -> None:
+    uses: TopologicalSorter[str] = TopologicalSorter()
+    for rule in rules:
+        variables = _variables(rule) - {"data"}
+        names = [t for t in rule.tokens[1:] if t.is_name and t.root not in variables]
+        uses.add(rule.name, *(rule.qualify(t) for t in names if t.depth or not t.opens_line))
+    try:
+        uses.prepare()
+    except CycleError as error:
+        rule = next(rule for rule in rules if rule.name in error.args[1])
+        cause = f"{rule.tokens[0].text} depends on itself, which Rego does not allow"
+        raise FileError(rule.path, rule.tokens[0].line, cause) from None

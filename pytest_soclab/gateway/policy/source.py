@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from pytest_soclab.errors import FileError
 from pytest_soclab.scenario import yamlfile
 
@@ -29,13 +31,32 @@ def read_policy(folder: Path) -> Source:
         if path.suffix == ".rego" and not path.stem.endswith("_test"):
             modules[path] = _text(path)
         elif path.suffix in (".json", ".yaml", ".yml"):
-            node = data
-            for part in parts[:-1]:
-                node = node.setdefault(part, {})
-            node.update(_data(path))
+            value = _data(path)
+            for part in reversed(parts[:-1]):
+                value = {part: value}
+            _merge(data, value, path, "data")
     if not modules:
         raise FileError(folder, None, "holds no .rego file")
     return Source(modules, data)
+
+
+def _merge(into: dict[str, Any], new: dict[str, Any], path: Path, place: str) -> None:
+    for key, value in new.items():
+        if key not in into:
+            into[key] = value
+        elif isinstance(into[key], dict) and isinstance(value, dict):
+            _merge(into[key], value, path, f"{place}.{key}")
+        else:
+            raise FileError(path, None, f"sets {place}.{key}, which another file has set")
+
+
+def _as_json(path: Path) -> str:
+    # The scenario reader gives the better errors, but keeps 1.50 as text where OPA reads a number.
+    raw = yamlfile.read(path).raw
+    try:
+        return json.dumps(yaml.safe_load(raw), default=str)
+    except (yaml.YAMLError, TypeError, ValueError) as error:
+        raise FileError(path, None, f"cannot be read as JSON data: {error}") from None
 
 
 def _text(path: Path) -> str:
@@ -47,7 +68,7 @@ def _text(path: Path) -> str:
 
 def _data(path: Path) -> dict[str, Any]:
     try:
-        value = json.loads(_text(path)) if path.suffix == ".json" else yamlfile.read(path).data
+        value = json.loads(_text(path) if path.suffix == ".json" else _as_json(path))
     except json.JSONDecodeError as error:
         raise FileError(path, error.lineno, f"not valid JSON: {error.msg}") from None
     if not isinstance(value, dict):
