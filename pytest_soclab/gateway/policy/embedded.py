@@ -31,6 +31,7 @@ class Embedded:
     def __init__(self, source: Source) -> None:
         self._lock = threading.Lock()  # An interpreter gives wrong answers when it is shared.
         self._decide = lru_cache(maxsize=1024)(self._evaluate)
+        self._source = source
         self._wanted = _selection(inputs(source))
         self._rego = Interpreter()
         self._rego.log_level = LogLevel.NONE
@@ -39,7 +40,7 @@ class Embedded:
             try:
                 self._rego.add_module(f"module-{index}.rego", text)
             except RegoError as error:
-                raise _invalid(path, text, str(error)) from None
+                raise _compile_error(source, str(error), path) from None
         try:
             if source.data:
                 self._rego.add_data_json(json.dumps(source.data, ensure_ascii=False))
@@ -62,11 +63,13 @@ class Embedded:
                 # `set_input` would cut text at NUL, wrap integers and strip quotes.
                 self._rego.set_input_term(term)
                 output = self._rego.query_bundle_entrypoint(self._bundle, _ENTRYPOINT)
-                failure = None if output.ok() else _cause(_dump(output))
+                failure = None if output.ok() else _dump(output)
         except (RegoError, ValueError) as error:
-            failure = _cause(error)
+            failure = str(error)
         if failure is not None:
-            raise PolicyError(f"the policy failed: {failure}")
+            path, line = _place(self._source, failure)
+            where = f" at {path}:{line}" if path else ""
+            raise PolicyError(f"the policy failed{where}: {_cause(failure)}")
         if not output.results or not output.results[0].expressions:
             raise PolicyError(UNDEFINED)
         return Decision.parse(output.results[0].expressions[0])
@@ -97,23 +100,24 @@ def _dump(failed: Any) -> str:
     return str(node.at(0).json() if len(node) else node.json())
 
 
-def _compile_error(source: Source, dump: str) -> SoclabError:
-    if module := re.search(r"module-(\d+)\.rego\|", dump):
-        path, text = list(source.modules.items())[int(module[1])]
-        return _invalid(path, text, dump)
-    return PolicyError(f"the policy does not compile: {_cause(dump)}")
+def _compile_error(source: Source, dump: str, module: Path | None = None) -> SoclabError:
+    path, line = _place(source, dump)
+    cause = f"{_cause(dump)}. If the Rego is right, the embedded engine cannot parse it. {GET_OPA}"
+    if path or module:
+        return FileError(path or module, line, f"not valid Rego: {cause}")
+    return PolicyError(f"the policy does not compile: {cause}")
 
 
-def _cause(error: object) -> str:
+def _cause(dump: str) -> str:
     """The message inside rego-cpp's dump of an error."""
-    dump = str(error)
     if message := re.search(r"errormsg (\d+):", dump):
         return dump[message.end() : message.end() + int(message[1])]
     return " ".join(dump.split())[:300]
 
 
-def _invalid(path: Path, text: str, dump: str) -> FileError:
-    offset = re.search(r"\.rego\|(\d+)\|", dump)
-    line = text.encode().count(b"\n", 0, int(offset[1])) + 1 if offset else None
-    hint = "If the Rego is right, the embedded engine cannot parse it."
-    return FileError(path, line, f"not valid Rego: {_cause(dump)}. {hint} {GET_OPA}")
+def _place(source: Source, dump: str) -> tuple[Path | None, int | None]:
+    found = re.search(r"module-(\d+)\.rego\|(\d+)\|", dump)
+    if not found:
+        return None, None
+    path, text = list(source.modules.items())[int(found[1])]
+    return path, text.encode().count(b"\n", 0, int(found[2])) + 1

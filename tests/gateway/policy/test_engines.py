@@ -48,7 +48,7 @@ def test_an_unusable_decision_is_an_error(load, rules, cause, capfd):
     ],
 )
 def test_a_failing_helper_is_an_error_and_not_a_skipped_rule(holds, rules):
-    with pytest.raises(PolicyError, match=r"count|multiple outputs"):
+    with pytest.raises(PolicyError, match=r"operand 1 must be|multiple outputs"):
         holds(rules, FACTS)
 
 
@@ -153,3 +153,8 @@ def test_an_engine_still_decides_after_an_error(load):
     with pytest.raises(PolicyError):
         engine.decide({"x": 1})
     assert engine.decide({"x": []}).effect == "allow"
+
+
+def test_an_error_about_a_value_in_the_policy_names_its_line(holds):
+    with pytest.raises(SoclabError, match=r"mine\.rego:2"):
+        holds("hit if count(3) > 0", FACTS)
