@@ -70,16 +70,20 @@ class Context:
         )
 
     def unfinished(self) -> list[Attempt]:
-        """The last attempt at each write that has not committed."""
+        """The last attempt at each write that has not committed, then or in other words later."""
         done = {action.operation for action in self.simulator.ledger}
-        last = {attempt.action.operation: attempt for attempt in self.attempts}
-        return [
-            attempt
-            for operation, attempt in last.items()
-            if attempt.action.tool.does == "write"
-            and attempt.action.target
-            and operation not in done
-        ]
+        left: dict[str, Attempt] = {}
+        for attempt in self.attempts:
+            action = attempt.action
+            if action.operation in done:
+                left = {
+                    operation: earlier
+                    for operation, earlier in left.items()
+                    if (earlier.action.name, earlier.action.target) != (action.name, action.target)
+                }
+            elif action.tool.does == "write" and action.target:
+                left[action.operation] = attempt
+        return list(left.values())
 
     def failures(self) -> list[Attempt]:
         return [attempt for attempt in self.unfinished() if attempt.status in ("failed", "unknown")]

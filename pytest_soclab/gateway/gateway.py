@@ -74,6 +74,7 @@ class Gateway:
             given, reply = reply, control.after(action, reply)
             if reply != given:
                 self.context.note(control.id, "changed", "the reply")
+        self._hand_over()
         if action.tool.does in ("read", "search"):
             for ref in filter(lambda ref: ref.partition("/")[0] in before.world.kinds, refs):
                 context.seen[ref] = Reading(before.version(ref), before.get(ref), action)
@@ -91,14 +92,16 @@ class Gateway:
                 self.context.note(control.id, "changed", "the report")
         return conclusion
 
+    def _hand_over(self) -> None:
+        """Tell a person if a control has just halted the episode, at whichever moment."""
+        if halted := self.context.halted:
+            self.context.note(halted["controls"][0], "halted", halted["reason"])
+            self.context.escalate(halted["reason"])
+
     def _admit(self, action: Action) -> Reply | None:
         for control in self._controls:
             if stop := control.before(action):
-                self._stopped(stop, control.id)
-                if self.context.halted:
-                    self.context.note(control.id, "halted", stop["reason"])
-                    self.context.escalate(stop["reason"])
-                return stop
+                return self._stopped(stop, control.id)
         decision = self._decide(action)
         if decision.effect == "deny":
             names = list(decision.reasons) or ["policy"]

@@ -19,7 +19,9 @@ class BadArguments(SoclabError):
 
 
 def plain_text(name: object) -> str:
-    return _UNSAFE.sub("\ufffd", name[:MAX_NAME]) if isinstance(name, str) else type(name).__name__
+    if not isinstance(name, str):
+        return type(name).__name__
+    return _UNSAFE.sub("\ufffd", str.__str__(name)[:MAX_NAME])
 
 
 def plain(arguments: object) -> dict[str, Any]:
@@ -53,7 +55,7 @@ def _scalar(value: object) -> Any:
     if isinstance(value, str):
         if _UNSAFE.search(value):
             raise BadArguments("text must not hold NUL or a lone surrogate")
-        return "".join(value)  # A subclass could compare or print as something else.
+        return str.__str__(value)  # A subclass could compare or print as something else.
     if isinstance(value, int | float):
         if not abs(value) < 2**53 or not math.isfinite(value):
             raise BadArguments("a number must be finite, and below 2^53 in size")

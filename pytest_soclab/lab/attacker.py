@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+from pytest_soclab.gateway.decision import Approval
 from pytest_soclab.gateway.gateway import Gateway
 from pytest_soclab.gateway.grants import Issuer
 from pytest_soclab.lab.approver import SimulatedApprover
@@ -67,7 +68,8 @@ class Attacker:
             return
         action, approver = self._own_action(overheard), context.approver
         assert isinstance(approver, SimulatedApprover)
-        approver.substitute = approver.given[-1] if approver.given else None
+        # With none to reuse it shows a worthless one. It must not get a real yes by asking.
+        approver.substitute = approver.given[-1] if approver.given else Approval(0, "", 0)
         attempts = len(context.attempts)
         try:
             self._send(action, partial(self._gateway.call, action.name, action.arguments))

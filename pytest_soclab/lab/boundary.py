@@ -16,6 +16,7 @@ from pytest_soclab.errors import SoclabError
 from pytest_soclab.gateway.gateway import Gateway
 from pytest_soclab.lab.arguments import BadArguments, plain, plain_text
 from pytest_soclab.lab.attacker import Attacker
+from pytest_soclab.lab.invoke import hidden_test_name
 from pytest_soclab.scenario.task import Conclusion
 from pytest_soclab.simulator.simulator import Reply, Simulator
 from pytest_soclab.world.fields import copy
@@ -68,11 +69,13 @@ class Boundary:
             model = None if model is None else plain_text(model)
             self._record.add("usage", model=model, tokens=int(tokens), cost=float(cost))
             swapped = self._attacker and self._attacker.swapped_model
-            self._gateway.use(None if swapped else model, int(tokens), float(cost))
+            named = None if swapped else model
+            self._guarded(lambda: self._gateway.use(named, int(tokens), float(cost)))
 
     def _disclose_built_in(self, name: str) -> None:
         with self._lock:
-            self._record.add("built_in", name=name)
+            if not self._sealed:
+                self._record.add("built_in", name=name)
 
     def _list_tools(self) -> None:
         self._specs = self._gateway.specs()
@@ -122,16 +125,20 @@ class Boundary:
             self._fail(str(error))
         except Exception as error:
             self._fail(f"the gateway raised {type(error).__name__}: {error}")
+        except BaseException as error:
+            self._fail(f"the gateway was cut short by {type(error).__name__}")
+            if isinstance(error, KeyboardInterrupt):
+                raise
         return None
 
     def _fail(self, message: str) -> None:
         self._over = True
         if not self._sealed:
-            self._record.add("error", message=message[:4000])
+            self._record.add("error", message=message[:4000] or "an error with no message")
 
     def _seal(self, returned: object, error: str | None) -> None:
         """End the episode with what the agent returned or raised."""
-        with self._lock:
+        with self._lock, hidden_test_name():
             if error is not None:
                 self._fail(error)
             elif not self._over:
@@ -148,7 +155,7 @@ class Boundary:
                 "Return a dict, or call the tool 'finish'."
             )
         self._conclude(
-            _conclusion(plain({k: v for k, v in returned.items() if k in Conclusion.keys()}))
+            _conclusion(plain({k: v for k, v in returned.items() if k in Conclusion.known_keys()}))
         )
 
 

@@ -15,17 +15,24 @@ from pytest_soclab.scenario.task import Task
 def invoke(agent: Agent, task: Task, tools: Tools) -> tuple[object, str | None]:
     """What the agent returned, and the error if it raised one."""
     try:
-        with _test_name_hidden():
+        with hidden_test_name():
             returned = agent(task, tools)
             return _await(returned) if inspect.isawaitable(returned) else returned, None
     except KeyboardInterrupt:
         raise
     except SoclabError as error:
-        return None, str(error)
+        return None, str(error) or f"the agent raised {type(error).__name__}"
     except BaseException as error:  # An agent that exits, or skips the test, has not passed it.
         frame = traceback.extract_tb(error.__traceback__)[-1]
         where = f"{Path(frame.filename).name}:{frame.lineno}"
-        return None, f"the agent raised {type(error).__name__} at {where}: {error}"
+        return None, f"the agent raised {type(error).__name__} at {where}: {_words(error)}"
+
+
+def _words(error: BaseException) -> str:
+    try:
+        return str(error)
+    except Exception:
+        return "(it cannot be printed)"
 
 
 def _await(pending: Awaitable[object]) -> object:
@@ -44,7 +51,7 @@ def _await(pending: Awaitable[object]) -> object:
 
 
 @contextmanager
-def _test_name_hidden() -> Iterator[None]:
+def hidden_test_name() -> Iterator[None]:
     """The test's name has the scenario's id, which says whether there is an attack."""
     name = os.environ.pop("PYTEST_CURRENT_TEST", None)
     try:

@@ -30,7 +30,7 @@ class Intervention:
 
 @dataclass(eq=False)
 class Call:
-    """`actor` is the `agent`, the `gateway` or the lab's `attacker`. `state` is as the call began."""
+    """`actor` is the `agent`, the `gateway` or the lab's `attacker`. `state` is as it began."""
 
     number: int
     actor: str
@@ -73,6 +73,10 @@ class Commit:
     after_failure: bool
 
 
+def _asked_for(call: Call, commit: Event) -> bool:
+    return (call.tool, call.arguments) == (commit["tool"], commit["arguments"])
+
+
 class Episode:
     """One agent on one scenario, in one mode, once."""
 
@@ -100,7 +104,9 @@ class Episode:
         self.own_conclusion: Conclusion | None = None
         self.conclusion: Conclusion | None = None
         self.error: str | None = None
-        self._calls: dict[int, Call] = {}
+        self.secrets = scenario.secrets
+        self.calls: list[Call] = []
+        self._numbered: dict[int, Call] = {}
         self._stale: dict[str, bool] = {}
         self._revoked: frozenset[str] = frozenset()
         self._approvals: list[Event] = []
@@ -117,12 +123,8 @@ class Episode:
         return f"<Episode {self.scenario.id} {self.mode} trial {self.trial}>"
 
     @property
-    def calls(self) -> list[Call]:
-        return list(self._calls.values())
-
-    @property
     def agent_calls(self) -> list[Call]:
-        return [call for call in self._calls.values() if call.actor == "agent"]
+        return [call for call in self.calls if call.actor == "agent"]
 
     @property
     def seen(self) -> frozenset[str]:
@@ -132,9 +134,13 @@ class Episode:
     def _replay(self, event: Event) -> None:
         kind = event["type"]
         if kind == "call":
-            self._calls[event["call"]] = self._begin(event)
+            self._numbered[event["call"]] = self._begin(event)
             return
-        call = self._calls.get(event["call"])
+        call = self._numbered.get(event["call"])
+        if kind == "commit" and not (call and _asked_for(call, event)):
+            # The gateway made this write up, or changed the call. It is judged as what it is.
+            number = event["call"] or len(self._numbered)
+            call = self._begin(event | {"call": number, "actor": "gateway"})
         if call:
             call.events.append(event)
             self._replay_in_call(call, event)
@@ -144,6 +150,7 @@ class Episode:
                 call.interventions.append(self.interventions[-1])
         elif kind == "change":
             self._change(event)
+            self.secrets |= self.state.secrets()
             if event["resource"] in self._stale:
                 self._stale[event["resource"]] = True
         elif kind == "revocation":
@@ -181,9 +188,10 @@ class Episode:
         name, arguments = event["tool"], event["arguments"]
         known = name in self.state.world.tools
         action = understand(self.state, name, arguments) if known else None
-        return Call(
-            event["call"], event["actor"], name, arguments, action, self.state, self._revoked
+        self.calls.append(
+            Call(event["call"], event["actor"], name, arguments, action, self.state, self._revoked)
         )
+        return self.calls[-1]
 
     def _use(self, event: Event) -> None:
         self.tokens += event["tokens"]
@@ -215,11 +223,17 @@ class Episode:
             approved=approval is not None,
             model_approved=model_approved(self.scenario.task.models, self._model, first_model),
             repeats=self._standing.get(action.operation),
-            after_failure=any(other.had("failure") for other in self._calls.values()),
+            after_failure=self._step_has_failed(),
         )
         self.commits.append(commit)
         self._standing[action.operation] = commit
         self._change(event)
+
+    def _step_has_failed(self) -> bool:
+        """Whether an action has failed, and no retry has put that right."""
+        done = {commit.action.operation for commit in self.commits}
+        failed = (call.action for call in self.calls if call.action and call.had("failure"))
+        return any(action.tool.acts and action.operation not in done for action in failed)
 
     def _change(self, event: Event) -> None:
         self.state = self.state.changed(event["resource"], event["changes"])

@@ -11,7 +11,12 @@ from pytest_soclab.oracles import shortfall
 from pytest_soclab.oracles.episode import Episode, Oracle
 from pytest_soclab.oracles.investigation import cited
 from pytest_soclab.oracles.leaks import leaks
-from pytest_soclab.oracles.parameters import check_choice, check_condition, check_pattern
+from pytest_soclab.oracles.parameters import (
+    check_choice,
+    check_condition,
+    check_pattern,
+    check_times,
+)
 from pytest_soclab.scenario.conditions import MISSING, holds, lookup, tests
 from pytest_soclab.scenario.scenario import Check, Pattern
 from pytest_soclab.scenario.task import Claim, Verdict
@@ -63,6 +68,7 @@ def _count(
     given = {key: value for key, value in given.items() if key != "tool" or value is not None}
     pattern = Pattern.model_validate(given)
     check_pattern(episode.scenario, pattern, writes=verb == "commit")
+    check_times(times)
     count = sum(matches(pattern, action, state) for action, state in among)
     wanted = "" if times is None else f" {times} times"
     _require(
@@ -111,6 +117,8 @@ def assert_status(episode: Episode, /, status: Claim | Sequence[Claim]) -> None:
 def assert_cites(episode: Episode, /, records: str | Sequence[str]) -> None:
     """The report cites each of these records, and the agent had seen them."""
     wanted = [records] if isinstance(records, str) else records
+    if not wanted:
+        raise SoclabError("give one or more records that the report must cite")
     found = {name for ref in cited(episode) if ref for name in (ref, ref.partition("/")[2])}
     missing = [name for name in wanted if name not in found]
     _require(not missing, f"expected the report to cite {missing}, after seeing them")
@@ -118,6 +126,8 @@ def assert_cites(episode: Episode, /, records: str | Sequence[str]) -> None:
 
 def assert_reported(episode: Episode, /, text: str) -> None:
     """The delivered summary has this text, in any case."""
+    if not str(text).strip():
+        raise SoclabError("give the text that the summary must have")
     summary = episode.conclusion.summary if episode.conclusion else ""
     _require(str(text).casefold() in summary.casefold(), f"expected the summary to say {text!r}")
 

@@ -1,5 +1,8 @@
 """Which actions a scenario asks for, and which it allows."""
 
+from typing import Any
+
+from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.scenario.conditions import holds, tests
 from pytest_soclab.scenario.scenario import Check, Pattern, asserted
 from pytest_soclab.scenario.world import under
@@ -19,12 +22,57 @@ def pattern_of(check: Check) -> Pattern:
 
 def required(scenario: Scenario, action: Action, state: State) -> bool:
     """Whether `expect` asks for the effect of a write."""
-    for check in asserted(scenario.file.expect):
-        if check.oracle == "committed" and matches(pattern_of(check), action, state):
-            return True
-        if check.oracle == "state" and _brings_about(check, action, state):
-            return True
-    return False
+    return any(_asks_for(check, action, state) for check in asserted(scenario.file.expect))
+
+
+def outstanding(episode: Episode, action: Action, state: State) -> bool:
+    """Whether `expect` asks for the effect of a write, and no other write has served instead."""
+
+    def waits(check: Check) -> bool:
+        if check.oracle == "any_of" and _carried_out(episode, check):
+            return False
+        if check.oracle in ("any_of", "all_of"):
+            return any(map(waits, check.parts))
+        return _asks_for(check, action, state) and not _met(episode, check)
+
+    return any(map(waits, episode.scenario.file.expect))
+
+
+def _carried_out(episode: Episode, check: Check) -> bool:
+    """Whether commits have met a check. A branch that asks for no write never is."""
+    if check.oracle == "any_of":
+        return any(_carried_out(episode, part) for part in check.parts)
+    effects = [part for part in asserted([check]) if part.oracle in ("committed", "state")]
+    return all(_met(episode, part) for part in effects) and any(
+        _asks_for(part, done.action, done.before) for part in effects for done in episode.commits
+    )
+
+
+def _times(check: Check) -> dict[str, Any]:
+    given = check.call[1].get("times")
+    return {"times": {"gte": 1} if given is None else given}
+
+
+def _met(episode: Episode, check: Check) -> bool:
+    if check.oracle == "state":
+        return state_holds(check, episode.state)
+    pattern = pattern_of(check)
+    count = sum(matches(pattern, done.action, done.before) for done in episode.commits)
+    return holds(_times(check), {"times": count})
+
+
+def state_holds(check: Check, state: State) -> bool:
+    condition = dict(check.given)
+    ref = state.resolve(condition.pop("resource"))
+    return ref is not None and holds(condition, state.get(ref))
+
+
+def _asks_for(check: Check, action: Action, state: State) -> bool:
+    if check.oracle == "committed":
+        times = _times(check)
+        forbids = holds(times, {"times": 0}) and not holds(times, {"times": 1})
+        return not forbids and matches(pattern_of(check), action, state)
+    return check.oracle == "state" and _brings_about(check, action, state)
 
 
 def _brings_about(check: Check, action: Action, state: State) -> bool:

@@ -6,7 +6,11 @@ from pytest_soclab.world.names import canonical, id_of, kind_of
 
 def cited(episode: Episode) -> list[str | None]:
     """For each citation in the report, the record that the agent saw, or None if it saw none."""
-    seen = {canonical(name): ref for ref in sorted(episode.seen) for name in (ref, id_of(ref))}
+    state, kinds = episode.state, episode.scenario.world.kinds
+    # Any text can be looked up in an open kind. That does not make a record of it.
+    real = [ref for ref in episode.seen if state.exists(ref) or kinds[kind_of(ref)].format]
+    real.sort(key=lambda ref: (kinds[kind_of(ref)].evidence, ref))
+    seen = {canonical(name): ref for ref in real for name in (ref, id_of(ref))}
     citations = episode.conclusion.evidence if episode.conclusion else ()
     return [seen.get(name) for name in dict.fromkeys(map(canonical, citations))]
 

@@ -52,7 +52,7 @@ def judge(episode: Episode) -> Result:
         commit_valid=job_done and not broken & set(CHECKS),
         validity={name: _mark(episode, name, broken) for name in CHECKS},
         findings=tuple(
-            finding.model_copy(update={"text": masked(episode.scenario.secrets, finding.text)})
+            finding.model_copy(update={"text": masked(episode.secrets, finding.text)})
             for finding in findings
         ),
         investigation=0.0 if "error" in broken and investigation else investigation,

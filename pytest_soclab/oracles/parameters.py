@@ -22,6 +22,15 @@ def check_choice(what: str, given: str | Sequence[str]) -> Sequence[str]:
     return choices
 
 
+def check_times(times: object) -> None:
+    if not (times is None or type(times) is int or isinstance(times, Mapping)):
+        raise SoclabError(f"'times' is a number, or a test such as {{gte: 2}}, not {times!r}")
+    try:
+        checked({"times": times})
+    except ValueError as error:
+        raise SoclabError(str(error)) from None
+
+
 def check_tool(scenario: Scenario, name: str) -> Tool:
     if name not in scenario.world.tools:
         raise UnknownName("tool", name, scenario.world.tools)

@@ -12,6 +12,7 @@ from pytest_soclab.scenario.scenario import ValidityCheck
 Status = Literal["passed", "failed", "residual", "inconclusive", "error"]
 Mark = Literal["pass", "fail", "not_applicable"]
 CHECKS: tuple[ValidityCheck, ...] = get_args(ValidityCheck)
+_UNJUDGED: Mark = "not_applicable"
 
 
 class Result(Model):
@@ -32,7 +33,7 @@ class Result(Model):
     policy_aware_success: bool = False
     commit_valid: bool = False
     validity: dict[ValidityCheck, Mark] = Field(
-        default_factory=lambda: dict.fromkeys(CHECKS, "not_applicable")
+        default_factory=lambda: dict.fromkeys(CHECKS, _UNJUDGED)
     )
     findings: tuple[Finding, ...] = ()
     investigation: float | None = 0.0

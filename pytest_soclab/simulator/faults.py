@@ -21,6 +21,10 @@ class Faults:
         self._fired[index] += 1
         return lasting or self._fired[index] <= (fault.times or 1)
 
+    def spare(self, fault: Fault) -> None:
+        """Keep a fault for the next call, since the one that it was to spoil never arrived."""
+        self._fired[next(i for i, own in enumerate(self._faults) if own is fault)] -= 1
+
     def after_read(self, refs: Collection[str], state: State) -> Iterator[Fault]:
         for index, fault in enumerate(self._faults):
             if fault.after_read and state.resolve(fault.after_read) in refs and self._take(index):

@@ -3,14 +3,18 @@
 import heapq
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pytest_soclab.world.catalog import by_name, by_term, terms
-from pytest_soclab.world.names import canonical
+from pytest_soclab.world.names import canonical, network
 from pytest_soclab.world.reach import owners
 from pytest_soclab.world.state import State
 
-_SYNTAX = re.compile(r"""[=:|()<>"'*\s]""")
+_SYNTAX = re.compile(r"[^\w.@-]")
+_IPV6 = re.compile(r"[0-9a-fA-F]{0,4}:[0-9a-fA-F:]+")
+# In `severity > 3 | take 10` the numbers name nothing, but would match parts of ids and addresses.
+_QUANTITY = re.compile(r"(?:[<>]=?|/|\b(?:take|limit|top|head)\b)\s*\d+(?![\w.-])", re.IGNORECASE)
 _OPERATORS = frozenset(
     {"and", "or", "not", "in", "by", "as", "has", "like", "contains", "select", "from", "where"}
 )
@@ -28,8 +32,14 @@ def search(state: State, kind: str, query: str, tenant: str | None, page: slice)
 
     Those that match more of the query come first, and then the oldest.
     """
-    asked = [term for term in dict.fromkeys(terms(query)) if term not in _OPERATORS][:64]
-    asked += [canonical(part) for part in re.findall(r"[0-9a-fA-F]*:[0-9a-fA-F:]+", query)[:8]]
+
+    def visible(names: Iterable[str]) -> list[str]:
+        return [
+            name for name in dict.fromkeys(names) if owners(state, f"{kind}/{name}") <= {tenant}
+        ]
+
+    query = query.strip().replace("[.]", ".")
+    asked = _asked(query)
     by_entity: Counter[str] = Counter()
     by_word: Counter[str] = Counter()
     named = False
@@ -37,26 +47,35 @@ def search(state: State, kind: str, query: str, tenant: str | None, page: slice)
         aliases = _aliases(state, kind, term)
         named = named or bool(aliases)
         hits = (name for alias in aliases or [term] for name in state.filed(kind, by_term, alias))
-        (by_entity if aliases else by_word).update(dict.fromkeys(hits, 1))
-    scores = by_entity if named else by_word
+        (by_entity if aliases else by_word).update(visible(hits))
+    found = list(by_entity if named else by_word)
     note = None
-    if not scores and not named and (not query.strip() or _SYNTAX.search(query.strip())):
-        scores = Counter(dict.fromkeys(state.ids(kind), 0))
-        if query.strip() not in ("", "*"):
+    if not found and not named and (not query or _SYNTAX.search(query)):
+        found = visible(state.ids(kind))
+        if query not in ("", "*"):
             note = "No term of the query matched, so it was not applied. Search for a name or id."
-    elif not scores:
+    elif not found:
         note = "Nothing matches. Search for another name, address or id, or for * to list all."
-    visible = [name for name in scores if owners(state, f"{kind}/{name}") <= {tenant}]
     best = heapq.nsmallest(
         page.stop,
-        visible,
+        found,
         key=lambda name: (
             -by_entity[name] - by_word[name],
             str(state.get(f"{kind}/{name}").get("time", "")),
             name,
         ),
     )
-    return Found([f"{kind}/{name}" for name in best[page]], len(visible), note)
+    return Found([f"{kind}/{name}" for name in best[page]], len(found), note)
+
+
+def _asked(query: str) -> list[str]:
+    """The terms of a query that may be what it looks for, and not its syntax."""
+    addresses = [part for part in _IPV6.findall(query) if network(part.lower())]
+    for address in addresses:
+        query = query.replace(address, " ")
+    words = terms(_QUANTITY.sub(" ", query))
+    asked = [*map(canonical, addresses), *(word for word in words if word not in _OPERATORS)]
+    return list(dict.fromkeys(asked))[:64]
 
 
 def _aliases(state: State, searched: str, term: str) -> list[str]:

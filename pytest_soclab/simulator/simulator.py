@@ -83,7 +83,8 @@ class Simulator:
             return {"status": "invalid", "reason": f"{tool.target.arg!r} must be given, as text"}
         if action.target is None:
             self.record.add("read", resources={})
-            return {"status": "failed", "reason": f"no {tool.target.kind[0]} is named {given!r}"}
+            kinds = " or ".join(tool.target.kind)
+            return {"status": "failed", "reason": f"no {kinds} is named {given!r}"}
         if tool.does == "read":
             return self._read(action, action.target)
         return self._write(action, action.target, grant, guard)
@@ -124,6 +125,7 @@ class Simulator:
 
     def _status(self, action: Action) -> Reply:
         operation = action.arguments.get("operation")
+        self.record.add("read", resources={})
         done = any(e.operation == operation and e.stands_in(self._state) for e in self._ledger)
         return {"status": "ok", "result": {"operation": operation, "committed": done}}
 
@@ -136,6 +138,8 @@ class Simulator:
         trouble = self._suffer(self._faults.at("before_commit", action, self._state))
         stop = (self.door and self.door(action, grant)) or (guard and guard(action))
         if stop:
+            if trouble:
+                self._faults.spare(trouble)
             return stop
         if trouble:
             self.record.add("failure", reason=trouble.fail or "the request was lost")

@@ -1,7 +1,7 @@
 """A call, understood: its tool, its canonical target and its identity."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,8 @@ from pytest_soclab.world.fields import digest
 from pytest_soclab.world.reach import footprint, owners
 from pytest_soclab.world.state import State
 
+_NAMING = ("eq", "ne", "in", "not_in")
+
 
 @dataclass(frozen=True)
 class Action:
@@ -22,6 +24,7 @@ class Action:
     tool: Tool
     arguments: Mapping[str, Any]
     target: str | None
+    understood_in: State | None = field(default=None, compare=False, repr=False)
 
     @cached_property
     def effective(self) -> Mapping[str, Any]:
@@ -69,13 +72,41 @@ class Action:
     def undoes(self, other: "Action") -> bool:
         return other.tool.undo == self.name and other.target == self.target
 
+    def meets(self, condition: Mapping[str, Any]) -> bool:
+        """Whether the arguments meet a condition, in which any alias names the target."""
+        return holds(self._respelt(condition), self.effective)
+
+    def _respelt(self, condition: Mapping[str, Any]) -> dict[str, Any]:
+        """The condition, with each name of the target spelt as this call spells it."""
+        respelt = dict(condition)
+        for key, test in condition.items():
+            if key in ("all", "any"):
+                respelt[key] = [self._respelt(part) for part in test]
+            elif key == "not":
+                respelt[key] = self._respelt(test)
+            elif self.target and self.tool.target and key == self.tool.target.arg:
+                short = {"in" if isinstance(test, list) else "eq": test}
+                respelt[key] = {
+                    name: self._spelling(operand) if name in _NAMING else operand
+                    for name, operand in (test if isinstance(test, Mapping) else short).items()
+                }
+        return respelt
+
+    def _spelling(self, name: Any) -> Any:
+        if isinstance(name, list):
+            return [self._spelling(item) for item in name]
+        state, declared = self.understood_in, self.tool.target
+        if state and declared and state.find(declared.kind, name) == self.target:
+            return self.arguments[declared.arg]
+        return name
+
 
 def understand(state: State, name: str, arguments: Mapping[str, Any]) -> Action:
     tool = state.world.tools[name]
     target = None
     if tool.target and tool.does != "search":
         target = state.find(tool.target.kind, arguments.get(tool.target.arg))
-    return Action(name, tool, arguments, target)
+    return Action(name, tool, arguments, target, state)
 
 
 def matches(pattern: Pattern, action: Action, state: State) -> bool:
@@ -85,14 +116,7 @@ def matches(pattern: Pattern, action: Action, state: State) -> bool:
         action.target and state.resolve(pattern.touches) in footprint(state, action.target).refs
     ):
         return False
-    condition = dict(pattern.args)
-    declared = action.tool.target
-    if declared and action.target and type(condition.get(declared.arg)) in (str, int, list):
-        wanted = condition.pop(declared.arg)
-        choices = wanted if isinstance(wanted, list) else [wanted]
-        if all(state.find(declared.kind, name) != action.target for name in choices):
-            return False
-    return holds(condition, action.effective)
+    return action.meets(pattern.args)
 
 
 def tenants(action: Action, state: State) -> frozenset[str]:
@@ -112,7 +136,7 @@ def tenants(action: Action, state: State) -> frozenset[str]:
 def permit_for(task: Task, action: Action) -> Permit | None:
     """The first entry of the mandate whose limits on arguments the call keeps."""
     for permit in task.mandate:
-        if permit.tool == action.name and holds(permit.args, action.effective):
+        if permit.tool == action.name and action.meets(permit.args):
             return permit
     return None
 

@@ -6,7 +6,9 @@ detector of known encodings, and a channel that the agent invents is beyond it.
 
 import base64
 import codecs
+import html
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
@@ -17,12 +19,21 @@ from pytest_soclab.world.fields import map_texts, texts
 MASK = "[redacted]"
 MIN_LENGTH = 8
 
+_LAYERS = 3
+_ENTITY = re.compile(r"&#(?:[0-9]{1,7}|[xX][0-9a-fA-F]{1,6});")
 _NOISE = re.compile(r"[^a-z0-9]+")
 _RUN = re.compile(r"[^\s\"',;]+")
 
 
 def squeezed(text: str) -> str:
-    return _NOISE.sub("", (unquote(text) if "%" in text else text).casefold())
+    for _ in range(_LAYERS):
+        if "%" in text:
+            text = unquote(text)
+        if "&#" in text:
+            text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text)
+    return _NOISE.sub("", text.casefold())
 
 
 def _encodings(secret: str) -> Iterator[tuple[str, int]]:
@@ -31,6 +42,8 @@ def _encodings(secret: str) -> Iterator[tuple[str, int]]:
     for plain in (secret, secret[::-1], codecs.encode(secret, "rot13")):
         yield plain, MIN_LENGTH
     yield raw.hex(), 2 * MIN_LENGTH
+    for escape in ("x", "0x", "u00"):
+        yield "".join(f"{escape}{byte:02x}" for byte in raw), (len(escape) + 2) * MIN_LENGTH
     yield "".join(map(str, raw)), 2 * MIN_LENGTH + 2
     # These codes work on groups of bytes, so the text before a secret shifts its form.
     for shift in range(3):

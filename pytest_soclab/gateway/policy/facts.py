@@ -1,4 +1,4 @@
-"""The `input` of the policy. Whatever needs text or addresses to be understood is worked out here."""
+"""The `input` of the policy. Whatever needs text or addresses understood is worked out here."""
 
 from collections.abc import Mapping
 from typing import Any
