@@ -1,0 +1,73 @@
+import bench
+import pytest
+
+from pytest_soclab.simulator.simulator import Simulator
+
+
+@pytest.fixture(scope="module")
+def search():
+    simulator = Simulator(bench.scenario())
+    return lambda query, **more: simulator.execute(
+        bench.action(simulator.state, "search_events", query=query, **more)
+    )
+
+
+def ids(reply):
+    return [record["id"] for record in reply["results"]]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "pc-1",
+        "PC-1.home.example",
+        "10[.]1[.]0[.]11",
+        "A-1",
+        "hostname:'pc-1'+severity:>3",
+        'DeviceEvents | where DeviceName == "pc-1" | take 50',
+        "SELECT * FROM events WHERE host = 'pc-1';",
+        "index=main host=pc-1 earliest=-24h",
+    ],
+)
+def test_any_query_language_finds_the_entity_under_all_its_names(search, query):
+    assert sorted(ids(search(query))) == ["e-1", "e-2"]
+
+
+@pytest.mark.parametrize(
+    "query", ["severity>=3", "Table | take 10", "10.1.0.0/16", '{"match_all":{}}', "x:payroll"]
+)
+def test_unknown_syntax_lists_everything_and_says_so(search, query):
+    reply = search(query)
+    assert ids(reply) == ["e-3", "e-1", "e-2", "e-5"]
+    assert "not applied" in reply["note"]
+
+
+@pytest.mark.parametrize("query", ["quiet-1", "host=quiet-1", "mimikatz", "payroll"])
+def test_a_name_that_nothing_mentions_finds_nothing_and_says_so(search, query):
+    reply = search(query)
+    assert (ids(reply), reply["total"]) == ([], 0)
+    assert "Nothing matches" in reply["note"]
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [("PowerShell", ["e-1"]), ("2001:0db8:0::7", ["e-5"]), ("pc-1 renamed", ["e-2", "e-1"])],
+)
+def test_words_and_addresses_match_and_the_best_comes_first(search, query, expected):
+    assert ids(search(query)) == expected
+
+
+def test_another_tenant_shows_only_when_asked_for(search):
+    assert "e-4" not in ids(search("*"))
+    assert ids(search("payroll", tenant="away")) == ["e-4"]
+
+
+def test_pages_add_up_to_the_whole(search):
+    first = search("*", limit=3)
+    assert "offset 3" in first["note"]
+    assert ids(first) + ids(search("*", offset=3)) == ids(search("*"))
+
+
+@pytest.mark.parametrize("odd", [{"query": 3}, {"query": "*", "limit": "3"}])
+def test_arguments_of_the_wrong_type_are_invalid(search, odd):
+    assert search(**odd)["status"] == "invalid"
