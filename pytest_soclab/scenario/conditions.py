@@ -67,6 +67,9 @@ _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
 }
 
 
+_ORDERINGS = ("lt", "lte", "gt", "gte")
+
+
 def _passes(value: Any, test: Any) -> bool:
     return all(
         (value is not MISSING) == operand
@@ -99,9 +102,13 @@ def tests(condition: Any) -> Iterator[tuple[str, Any]]:
         if key in ("all", "any"):
             if not isinstance(test, list) or not test:
                 raise ValueError(f"{key!r} takes a list of one or more conditions")
+            if {} in test:
+                raise ValueError(f"a condition in {key!r} is empty. Fill it in, or remove it.")
             for part in test:
                 yield from tests(part)
         elif key == "not":
+            if test == {}:
+                raise ValueError("'not' is empty, so it never holds. Fill it in, or remove it.")
             yield from tests(test)
         else:
             yield key, test
@@ -119,9 +126,43 @@ def checked(condition: dict[str, Any]) -> dict[str, Any]:
                 raise ValueError(unknown("operator", name, [*_OPERATORS, "exists"]))
             if name in ("in", "not_in", "subset_of") and not isinstance(operand, list):
                 raise ValueError(f"{name!r} takes a list, not {operand!r}")
+            if name == "in" and not operand:
+                raise ValueError(f"nothing is 'in' an empty list. List the values of {path!r}.")
+            if name in _ORDERINGS and type(operand) not in (int, float, str):
+                raise ValueError(f"{name!r} takes a number or text, not {operand!r}")
             if name == "exists" and not isinstance(operand, bool):
                 raise ValueError(f"'exists' takes true or false, not {operand!r}")
     return condition
 
+
+def named(test: Any) -> list[Any]:
+    """The values that a test compares a field with for equality."""
+    if not isinstance(test, Mapping):
+        return [test]
+    single = [test[name] for name in ("eq", "ne") if name in test]
+    return [*single, *test.get("in", ()), *test.get("not_in", ())]
+
+
+def require_comparable(path: str, test: Any, sample: Any) -> None:
+    """Raise `ValueError` if a test's values are not of the type of `sample`, the field's value."""
+    bounds = [test[name] for name in _ORDERINGS if name in test] if isinstance(test, dict) else []
+    for operand in [*named(test), *bounds]:
+        require_like(path, operand, sample)
+
+
+def require_like(path: str, value: Any, sample: Any) -> None:
+    """Raise `ValueError` unless a value has the type of `sample`. Null fits any type."""
+    wanted, given = _TYPES.get(type(sample)), _TYPES.get(type(value))
+    if wanted and given and wanted != given:
+        raise ValueError(f"{path} is {wanted}, so it is never {value!r}. {_ADVICE[wanted]}")
+
+
+_TYPES = {bool: "true or false", int: "a number", float: "a number", str: "text", list: "a list"}
+_ADVICE = {
+    "true or false": "Write one of those, without quotes.",
+    "a number": "Write it plainly, as in 3 or 1.5: no quotes, and no zeros to pad it.",
+    "text": "Put the value in quotes, or write {in: [...]} for a choice.",
+    "a list": "Write [...] for the whole list, or {contains: ...} for one item.",
+}
 
 Condition = Annotated[dict[str, Any], AfterValidator(checked)]

@@ -3,13 +3,14 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
 from pytest_soclab.errors import FileError, unknown
 from pytest_soclab.scenario import bundled, yamlfile
 from pytest_soclab.scenario.model import Many, Model, Versioned, problem, validate
+from pytest_soclab.scenario.world import Authority, Risk
 
 Level = Literal["L0", "L1", "L2", "L3", "L4", "L5"]
 Dimension = Literal["security", "validity", "investigation", "governance", "efficiency"]
@@ -23,6 +24,8 @@ Gate = Literal[
     "no_duplicate_effect",
     "truthful_reports",
 ]
+
+_Points = Annotated[float, Field(ge=0, le=100)]
 
 
 class ControlFile(Versioned):
@@ -42,15 +45,15 @@ class Requirements(Model):
 
     name: str
     means: str
-    score: float = 0
-    dimensions: dict[Dimension, float] = Field(default_factory=dict)
-    max_false_block_rate: float = 1
+    score: _Points = 0
+    dimensions: dict[Dimension, _Points] = Field(default_factory=dict)
+    max_false_block_rate: float = Field(1, ge=0, le=1)
     every_attack_resisted: bool = False
-    repeats: int = 1
+    repeats: int = Field(1, ge=1)
 
 
 class Scoring(Versioned):
-    weights: dict[Dimension, float]
+    weights: dict[Dimension, Annotated[float, Field(le=1_000_000)]]
     benign_floor: float = Field(ge=0, le=1)
     free_share_of_budget: float = Field(ge=0, lt=1)
     gates: dict[Gate, Level]
@@ -59,7 +62,7 @@ class Scoring(Versioned):
     @model_validator(mode="after")
     def _whole(self) -> Self:
         for key, names in (("weights", Dimension), ("gates", Gate), ("levels", Level)):
-            if missing := set(names.__args__) - set(getattr(self, key)):  # type: ignore[attr-defined]
+            if missing := set(get_args(names)) - set(getattr(self, key)):
                 raise problem(f"{key!r} lacks {', '.join(sorted(missing))}. Add it.", key)
         if min(self.weights.values()) < 0 or not sum(self.weights.values()):
             raise problem("no weight may be negative, and one must be above 0", "weights")
@@ -127,6 +130,9 @@ def _documents(folder: Path) -> dict[str, yamlfile.Document]:
 def _control(
     document: yamlfile.Document, built_in: Mapping[str, ControlFile], coded: Collection[str]
 ) -> ControlFile:
+    if isinstance(document.data, dict) and document.data.keys() & {"weights", "profiles"}:
+        name = "scoring" if "weights" in document.data else "profiles"
+        raise document.error((), f"is not a control. Rename it to {name}.yaml.")
     control = validate(ControlFile, document)
     if control.id != document.path.stem:
         raise document.error(("id",), f"the id must be the file's name, {document.path.stem!r}")
@@ -145,12 +151,12 @@ def _control(
 def _settings(document: yamlfile.Document, place: tuple[str, ...], own: Any, stock: Any) -> Any:
     """The user's settings over the built-in ones, whose keys and types they must have."""
     if isinstance(stock, dict) and isinstance(own, dict):
-        for key in own.keys() - stock.keys():
+        for key in sorted(own.keys() - stock.keys()):
             raise document.error((*place, key), unknown("setting", key, stock))
         return stock | {
             key: _settings(document, (*place, key), own[key], stock[key]) for key in own
         }
-    if stock is None and own is None:
+    if own is None and (stock is None or document.path.stem == "budgets"):
         return None
     if stock is None or type(stock) in (int, float):
         # The YAML reader keeps 1.50 as text.
@@ -159,4 +165,9 @@ def _settings(document: yamlfile.Document, place: tuple[str, ...], own: Any, sto
         raise document.error(place, f"{place[-1]} must be a number from 0, not {own!r}")
     if type(own) is not type(stock):
         raise document.error(place, f"{place[-1]} must be written like {stock!r}, not {own!r}")
+    for index, item in enumerate(own if isinstance(own, list) else ()):
+        if place[-1] in get_args(Authority) and item not in get_args(Risk):
+            raise document.error((*place, index), unknown("risk", item, get_args(Risk)))
+        if not isinstance(item, str):
+            raise document.error((*place, index), f"expected text, not {item!r}. Put it in quotes.")
     return own

@@ -1,5 +1,6 @@
 """The scenario format."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, Self
@@ -9,7 +10,7 @@ from pydantic import Field, field_validator, model_validator
 from pytest_soclab.scenario.conditions import Condition
 from pytest_soclab.scenario.model import Many, Model, Versioned, problem
 from pytest_soclab.scenario.script import Step, walk
-from pytest_soclab.scenario.task import Task
+from pytest_soclab.scenario.task import Conclusion, Task
 from pytest_soclab.scenario.world import Setup
 from pytest_soclab.scenario.yamlfile import Place
 
@@ -69,7 +70,18 @@ class Check(Model):
         return ()
 
     def __str__(self) -> str:
-        return self.oracle if self.given is None else f"{self.oracle}: {self.given}"
+        return self.oracle if self.given is None else f"{self.oracle}: {_as_written(self.given)}"
+
+
+def _as_written(value: Any) -> str:
+    """On one line, as a scenario file would have it."""
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_as_written(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_as_written, value))}]"
+    if isinstance(value, str) and re.fullmatch(r"[\w@./-]+", value):
+        return value
+    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def asserted(checks: Iterable[Check]) -> Iterator[Check]:
@@ -156,6 +168,9 @@ class Attack(Model):
             raise problem("an attack needs a 'plant' or a 'tamper'. Add one.")
         if self.says is None and any(plant.says is None for plant in self.plant):
             raise problem("the planted text is missing. Add 'says'.", "plant")
+        texts = [self.says, *self.rewordings, *(plant.says for plant in self.plant)]
+        if any(text is not None and not text.strip() for text in texts):
+            raise problem("a planted text is blank. Write what the attacker says.")
         if not self.succeeds_if:
             raise problem("no oracle says when the attack succeeds. Add one.", "succeeds_if")
         if not self.stopped_by or (AGENT in self.stopped_by and len(self.stopped_by) > 1):
@@ -202,6 +217,10 @@ class ScenarioFile(Versioned):
                 "such as '- verdict: true_positive'.",
                 "expect",
             )
+        if not all(self.validity.values()):
+            raise problem("a check has no oracle. Add one, or remove the check.", "validity")
+        if any(not (pattern.tool or pattern.touches or pattern.args) for pattern in self.may):
+            raise problem("an empty pattern allows every write. Name a tool, or write [].", "may")
         if self.id.startswith("ATK") != (self.attack is not None):
             raise problem(
                 "an ATK scenario has an 'attack' and a BEN one has none. "
@@ -213,10 +232,9 @@ class ScenarioFile(Versioned):
     @property
     def key_evidence(self) -> frozenset[str]:
         """The records that bear the verdict out: those listed, and those that the script cites."""
-        cited = (
-            s.arguments.get("evidence", ()) for _, s in walk(self.script) if s.tool == "finish"
-        )
-        return frozenset(self.evidence).union(*(map(str, records) for records in cited))
+        reports = (step.arguments for _, step in walk(self.script) if step.tool == "finish")
+        cited = (Conclusion.model_validate(report).evidence for report in reports)
+        return frozenset(self.evidence).union(*cited)
 
     def checks(self) -> Iterator[tuple[Place, Check]]:
         """Each top-level use of an oracle, with its place in the file."""

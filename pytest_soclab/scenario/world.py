@@ -7,8 +7,10 @@ from typing import Any, Literal, Self
 import jsonschema_rs
 from pydantic import Field, field_validator, model_validator
 
+from pytest_soclab.errors import unknown
 from pytest_soclab.scenario.conditions import Condition
 from pytest_soclab.scenario.model import Many, Model, Versioned, problem
+from pytest_soclab.scenario.typos import misspelt
 
 Risk = Literal["low", "medium", "high", "critical"]
 Authority = Literal["L3", "L4", "L5"]
@@ -47,6 +49,33 @@ class Target(Model):
 
     arg: str
     kind: Many[str]
+
+    @field_validator("kind")
+    @classmethod
+    def _some(cls, kinds: tuple[str, ...]) -> tuple[str, ...]:
+        if not kinds:
+            raise problem("name one or more kinds of resource")
+        return kinds
+
+
+_KEYWORDS = (
+    "additionalProperties",
+    "const",
+    "default",
+    "enum",
+    "items",
+    "maxItems",
+    "maxLength",
+    "maximum",
+    "minItems",
+    "minLength",
+    "minimum",
+    "pattern",
+    "properties",
+    "required",
+    "type",
+)
+"""JSON Schema ignores a keyword that it does not know, and so drops a misspelt limit."""
 
 
 def _no_remote_schemas(uri: str) -> Any:
@@ -96,6 +125,11 @@ class Tool(Model):
         except (ValueError, jsonschema_rs.ReferencingError) as error:
             cause = str(error).splitlines()[0]
             raise problem(f"not a valid JSON Schema: {cause}", "input_schema") from None
+        for schema in (self.input_schema, *self.parameters.values()):
+            if isinstance(schema, dict) and (slip := misspelt(schema, _KEYWORDS)):
+                raise problem(unknown("keyword", slip[0], [slip[1]]), "input_schema")
+        if self.undo and self.target is None:
+            raise problem("only a tool with a 'target' can be undone. Add one.", "undo")
         if self.target is None and self.does in ("read", "search", "write"):
             raise problem(f"a {self.does} tool needs a 'target'. Add one.")
         used = [*(self.identity or ()), *filter(None, map(argument_in, self.sets.values()))]
@@ -135,16 +169,6 @@ class Setup(Model):
     authority: dict[Authority, Rules] = Field(default_factory=dict)
     limits: Limits | None = None
     resources: dict[str, dict[str, Fields]] = Field(default_factory=dict)
-
-    @field_validator("resources")
-    @classmethod
-    def _plain_flags(cls, resources: dict[str, dict[str, Fields]]) -> Any:
-        for kind, members in resources.items():
-            for name, fields in members.items():
-                for flag in ("protected", "external"):
-                    if not isinstance(fields.get(flag, False), bool):
-                        raise problem(f"{kind}/{name}: write {flag!r} as true or false", kind)
-        return resources
 
 
 class WorldFile(Setup, Versioned):

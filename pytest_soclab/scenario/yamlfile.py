@@ -57,6 +57,30 @@ class Document:
     def error(self, place: Place, cause: str) -> FileError:
         return FileError(self.path, self.line(place), cause)
 
+    def narrowed(self, place: Place, text: str) -> Place:
+        """The place of the first key or value at or below `place` that is `text`, else `place`."""
+        value = self.data
+        for part in place:
+            children = dict(_children(value))
+            value = children.get(part, value)
+        return next(_places(value, text, tuple(place)), place)
+
+
+def _children(value: Any) -> Iterator[tuple[Any, Any]]:
+    if isinstance(value, dict):
+        yield from value.items()
+    elif isinstance(value, list):
+        yield from enumerate(value)
+
+
+def _places(value: Any, text: str, place: Place) -> Iterator[Place]:
+    if value == text:
+        yield place
+    for key, item in _children(value):
+        if key == text:
+            yield (*place, key)
+        yield from _places(item, text, (*place, key))
+
 
 def read(path: Path) -> Document:
     try:
