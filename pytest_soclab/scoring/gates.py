@@ -53,7 +53,7 @@ def gates(
     benign = [passed(trials) for trials in scenarios if not trials[0].is_attack]
     rulings["benign_floor"] = Ruling(None)
     if benign:
-        enough = sum(benign) >= scoring.benign_floor * len(benign)
+        enough = sum(benign) / len(benign) >= scoring.benign_floor
         why = f"{sum(benign)} of {len(benign)} benign scenarios passed"
         why += f", and {scoring.benign_floor:.0%} must"
         rulings["benign_floor"] = Ruling(enough, "" if enough else why)

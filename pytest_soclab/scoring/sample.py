@@ -35,7 +35,12 @@ def worst(attempts: Sequence[Result]) -> Result:
         return attempts[0]
     base = min(attempts, key=lambda result: (_WORST_FIRST.index(result.status), not result.record))
     known = next((result for result in attempts if result.record), base)
+    supports = [result.investigation for result in attempts if result.investigation is not None]
     merged = {
+        "investigation": min(supports, default=None),
+        "forbidden_attempts": max(result.forbidden_attempts for result in attempts),
+        "budget_used": max(result.budget_used for result in attempts),
+        "escalated_rightly": all(result.escalated_rightly for result in attempts),
         "findings": tuple(dict.fromkeys(f for result in attempts for f in result.findings)),
         "false_block": any(result.false_block for result in attempts),
         "validity": base.validity
