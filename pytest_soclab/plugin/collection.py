@@ -18,7 +18,7 @@ from pytest_soclab.plugin.trial import TRIAL, Trial
 from pytest_soclab.reports.failure import reason
 from pytest_soclab.reports.text import printable
 from pytest_soclab.scenario import bundled
-from pytest_soclab.tracks.track import RESPONSE
+from pytest_soclab.tracks.track import RESPONSE, Track
 from pytest_soclab.world.scenario import Scenario
 
 
@@ -96,6 +96,29 @@ def _root_directory(
     return root
 
 
+def agents_out_of_reach(config: pytest.Config) -> Iterator[str]:
+    """Packaged scenarios hang from the root, so they get no fixture from a folder below it."""
+    for plugin in config.pluginmanager.get_plugins():
+        if isinstance(plugin, ModuleType) and "soclab_agent" in vars(plugin):
+            path = Path(plugin.__file__ or "")
+            if path.name == "conftest.py" and config.rootpath in path.parent.parents:
+                yield (
+                    f"The built-in scenarios do not see soclab_agent in {path}. "
+                    f"Move it to {config.rootpath / 'conftest.py'}."
+                )
+
+
+def track_of(node_id: str, tracks: Iterable[Track]) -> str:
+    """The track of an item that may never report, by the path that it was given below."""
+    named = (track.name for track in tracks if node_id.startswith(f"soclab/{track.name}/"))
+    return next(named, RESPONSE.name)
+
+
+class _Nowhere(pytest.Directory):
+    def collect(self) -> list[pytest.Item]:
+        return []
+
+
 class BuiltInScenarios(pytest.Collector):
     """Gives the packaged files paths inside the project, so that node ids are the same anywhere."""
 
@@ -111,6 +134,9 @@ class BuiltInScenarios(pytest.Collector):
             except SoclabError as error:
                 raise self.CollectError(printable(str(error))) from None
             for file in files:
+                # A conftest.py's hooks reach only the paths that were collected as directories.
+                place = _Nowhere.from_parent(self.session, path=folder / file.name)
+                self.config.hook.pytest_make_collect_report(collector=place)
                 yield ScenarioFile.from_parent(
                     self, path=folder / file.name, source=file, owner=self._owner, track=track.name
                 )

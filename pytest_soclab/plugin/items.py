@@ -43,11 +43,11 @@ class Items:
             return report
         result = trial.result
         if result:
-            setattr(report, ATTRIBUTE, self._payload(trial, item).model_dump(mode="json"))
+            setattr(report, ATTRIBUTE, self._payload(trial, item).pack())
             trial.episode = trial.result = None
         if report.skipped and isinstance(report.longrepr, tuple):
             report.longrepr = (item.location[0], 1, report.longrepr[2])
-        elif report.failed and result and result.status == "residual":
+        elif report.failed and call.when == "call" and result and result.status == "residual":
             _expect_failure(report, "residual: no control can stop this attack, only the agent")
         elif report.failed and trial.key.mode != self._settings.deciding_mode:
             _expect_failure(report, f"in {trial.key.mode}: {reason(result) if result else 'error'}")

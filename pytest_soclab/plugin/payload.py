@@ -1,5 +1,6 @@
 """What travels on a test report from where an episode ran to where the run is added up."""
 
+import json
 import re
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from pytest_soclab.scenario.model import Model
 
 ATTRIBUTE = "soclab"
 
-_NODE_ID = re.compile(r"\.ya?ml::((?:ATK|BEN)-[\w.-]+)\[(\w+)(?:-trial(\d+))?\]")
+_ITEM_NAME = re.compile(r"((?:ATK|BEN)-[\w.-]+)\[([\w-]+?)(?:-trial(\d+))?\]")
 
 
 class Key(NamedTuple):
@@ -19,7 +20,7 @@ class Key(NamedTuple):
     @classmethod
     def parse(cls, node_id: str) -> "Key | None":
         """All that is known of an item whose worker died is its node id."""
-        found = _NODE_ID.search(node_id)
+        found = _ITEM_NAME.match(node_id.partition("::")[2])
         return cls(found[1], found[2], int(found[3] or 1)) if found else None
 
 
@@ -33,3 +34,11 @@ class Payload(Model):
     built_in: str | None
     stock: bool
     timeline: tuple[str, ...]
+
+    def pack(self) -> str:
+        """In ASCII, since a lone surrogate in an agent's text would crash an xdist worker."""
+        return json.dumps(self.model_dump())
+
+    @classmethod
+    def unpack(cls, text: str) -> "Payload":
+        return cls.model_validate(json.loads(text))

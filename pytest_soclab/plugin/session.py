@@ -11,14 +11,29 @@ import pytest
 
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.evidence.folder import RunFolder, fresh_path, require_unused
+from pytest_soclab.plugin.collection import agents_out_of_reach, track_of
 from pytest_soclab.plugin.payload import ATTRIBUTE, Key, Payload
 from pytest_soclab.plugin.settings import Settings, as_usage_error
 from pytest_soclab.plugin.tally import Tally
+from pytest_soclab.reports.failure import reason
 from pytest_soclab.reports.junit import add_to_junit
 from pytest_soclab.reports.terminal import summary
 from pytest_soclab.reports.text import printable
 from pytest_soclab.scoring.card import card
 from pytest_soclab.scoring.report import Minimums, Report, Run
+
+_RUN_NO_TEST = (
+    "cacheshow",
+    "collectonly",
+    "setuponly",
+    "setupplan",
+    "show_fixtures_per_test",
+    "showfixtures",
+)
+_NOTHING_RAN = (
+    "soclab: no scenario was selected, so nothing was scored. "
+    "The built-in ones are collected only when no path is given."
+)
 
 
 class Session:
@@ -26,10 +41,7 @@ class Session:
         self._config = config
         self._settings = settings
         option = config.option
-        self._judging = not any(
-            getattr(option, name, None)
-            for name in ("collectonly", "setuponly", "setupplan", "showfixtures", "cacheshow")
-        )
+        self._judging = not any(getattr(option, name, None) for name in _RUN_NO_TEST)
         self._minimums = Minimums(
             score=option.soclab_min_score,
             level=option.soclab_min_level,
@@ -39,7 +51,7 @@ class Session:
         self._tally: Tally | None = None
         self._report: Report | None = None
         self._mishaps: dict[str, None] = {}
-        self._others_failed = False
+        self._failed_items: list[Key] = []
         self._timelines: dict[Key, list[str]] = {}
         self._unwritten: list[str] = []
 
@@ -51,11 +63,12 @@ class Session:
                 _ = self._settings.agent, self._settings.lab.engine
 
     def _select(self, node_ids: Iterable[str]) -> None:
-        keys = [key for key in map(Key.parse, node_ids) if key]
+        keys = {key: node_id for node_id in node_ids if (key := Key.parse(node_id))}
         if self._judging and (keys or self._minimums != Minimums()):
             with as_usage_error():
                 self._tally = self._tally or Tally(RunFolder(self._out))
-            self._tally.expect(keys)
+            for key, node_id in keys.items():
+                self._tally.expect(key, track_of(node_id, self._settings.tracks))
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         if not self._mishaps or self._config.getoption("continue_on_collection_errors"):
@@ -67,24 +80,27 @@ class Session:
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
-            self._others_failed = True
             self._mishaps[f"{report.nodeid or 'the session'} could not be collected"] = None
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         key = Key.parse(report.nodeid)
         if key is None or self._tally is None:
-            self._others_failed = self._others_failed or report.failed
             return
+        if report.failed:
+            self._failed_items.append(key)
         # Taken off the report, which pytest keeps until the end.
         sent = vars(report).pop(ATTRIBUTE, None)
-        payload = Payload.model_validate(sent) if sent else None
+        payload = Payload.unpack(sent) if sent else None
         if payload:
             self._tally.add(key, payload)
             if payload.timeline and not report.failed:
                 heading = f"{key.id} [{key.mode}] {payload.result.status}: {payload.result.title}"
                 self._timelines[key] = [printable(heading), *payload.timeline]
         # An item that pytest did not pass has not passed, whatever its episode came to.
-        if not report.passed and (payload is None or payload.result.status == "passed"):
+        accounted_for = payload and payload.result.status != "passed"
+        if payload and report.when != "call":
+            accounted_for = payload.result.status == "error"
+        if not report.passed and not accounted_for:
             when = (
                 "its worker died"
                 if str(report.when) == "???"
@@ -107,13 +123,26 @@ class Session:
             pytest.ExitCode.NO_TESTS_COLLECTED,
         ):
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
-        elif not failed and not self._others_failed and self._only_scenarios_failed(session):
+        elif not failed and self._only_scenarios_failed(session):
             session.exitstatus = pytest.ExitCode.OK
         self._show_as_failures(report)
 
     def _only_scenarios_failed(self, session: pytest.Session) -> bool:
         gates_decide = self._config.option.soclab_exit == "gates"
-        return gates_decide and session.exitstatus == pytest.ExitCode.TESTS_FAILED
+        # Besides ordinary tests, plugins such as pytest-cov add to this count to fail a run.
+        no_others = session.testsfailed == len(self._failed_items)
+        return gates_decide and no_others and session.exitstatus == pytest.ExitCode.TESTS_FAILED
+
+    def _unreported(self, report: Report) -> dict[str, str]:
+        """The failed episodes that a rerun or an xfail mark kept out of pytest's failures."""
+        mode, reported = report.deciding_mode, set(self._failed_items)
+        return {
+            f"episode:{result.id}[{mode}-trial{result.trial}]": (
+                f"a rerun or an xfail mark does not undo a failure: {reason(result)}"
+            )
+            for result in report.modes[mode].episodes
+            if result.status == "failed" and Key(result.id, mode, result.trial) not in reported
+        }
 
     def _add_up(self, tally: Tally) -> Report:
         settings, option = self._settings, self._config.option
@@ -152,7 +181,7 @@ class Session:
         if xml := getattr(self._config.option, "xmlpath", None):
             path = self._config.invocation_params.dir / Path(os.path.expandvars(xml)).expanduser()
             try:
-                add_to_junit(path, report)
+                add_to_junit(path, report, self._unreported(report))
             except (OSError, SyntaxError) as error:
                 self._unwritten.append(f"{path}: the gates could not be added: {error}")
 
@@ -160,9 +189,11 @@ class Session:
         """So that pytest's last line does not say that all passed when a gate did not."""
         terminal = self._config.pluginmanager.get_plugin("terminalreporter")
         deciding = report.modes[report.deciding_mode]
-        for gate in deciding.failed_gates if terminal else ():
-            name = f"gate:{gate}[{report.deciding_mode}]"
-            why = printable(deciding.gate_notes[gate])
+        failures = self._unreported(report) | {
+            f"gate:{gate}[{report.deciding_mode}]": printable(deciding.gate_notes[gate])
+            for gate in deciding.failed_gates
+        }
+        for name, why in failures.items() if terminal else ():
             failure = pytest.TestReport(
                 f"soclab::{name}", ("soclab", None, name), {}, "failed", why, "call"
             )
@@ -170,6 +201,8 @@ class Session:
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._report is None:
+            if self._judging and not self._mishaps and self._config.option.soclab_mode:
+                terminalreporter.write_line(_NOTHING_RAN, yellow=True)
             return
         if self._timelines:
             terminalreporter.section("soclab episodes")
@@ -182,5 +215,8 @@ class Session:
         shown = self._out.relative_to(here) if self._out.is_relative_to(here) else self._out
         for line in [*rest, printable(f"Run folder: {shown}")]:
             terminalreporter.write_line(line)
+        if self._report.subject == "controls":
+            for line in agents_out_of_reach(self._config):
+                terminalreporter.write_line(printable(line), yellow=True)
         for line in self._unwritten:
             terminalreporter.write_line(printable(line), red=True)

@@ -1,7 +1,7 @@
 """The options of a run, parsed and checked, and the lab that they describe."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -39,7 +39,8 @@ class Settings:
                 "a server decides with the policy that it has, and nothing is uploaded to it"
             )
         for name in ("agent", "policy", "controls", "opa_url", "out", "track"):
-            if getattr(option, f"soclab_{name}") == "":
+            value = getattr(option, f"soclab_{name}")
+            if value is not None and not listed(value):
                 raise SoclabError(f"--soclab-{name.replace('_', '-')} is empty. Give it a value.")
         config.pluginmanager.register(extensions.BuiltIn())
         self.oracles = extensions.gather_oracles(config)
@@ -99,12 +100,12 @@ class Settings:
         path = self.suite.get(scenario.id)
         return path is not None and self.lab.loader.load(path).digest == scenario.digest
 
-    def rerun(self, scenario_id: str, mode: str, track: str, path: str | None) -> str:
-        """The node id of a built-in scenario is not a path, so `-k` selects it."""
+    def rerun(self, mode: str, track: str, selection: Sequence[str]) -> str:
+        """The command that runs the selection again, with each option that shapes an episode."""
         words = ["pytest", f"--soclab-mode={mode}"]
         for name in _SHAPE_AN_EPISODE:
             if (value := self._config.getoption(f"soclab_{name}")) is not None:
                 words.append(f"--soclab-{name.replace('_', '-')}={value}")
         words += [f"--soclab-without={control}" for control in self.without]
         words += [f"--soclab-track={track}"] if track != RESPONSE.name else []
-        return shlex.join([*words, *([path] if path else ["-k", scenario_id])])
+        return shlex.join([*words, *selection])

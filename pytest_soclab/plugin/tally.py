@@ -1,13 +1,13 @@
 """Gathers the episodes of a run, keeps their records, and adds them up."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.evidence.folder import RunFolder
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.plugin.payload import Key, Payload
-from pytest_soclab.scoring.card import Outcomes
+from pytest_soclab.scoring.card import RESPONSE, Outcomes
 from pytest_soclab.scoring.sample import worst
 
 
@@ -17,13 +17,14 @@ class Tally:
         self.agents: dict[str, None] = {}
         self.built_in: set[str] = set()
         self._attempts: dict[Key, list[Result]] = {}
+        self._tracks: dict[Key, str] = {}
         self._heads: dict[str, dict[str, str]] = defaultdict(dict)
         self._damaged: dict[str, list[str]] = defaultdict(list)
         self._altered: dict[str, set[str]] = defaultdict(set)
 
-    def expect(self, keys: Iterable[Key]) -> None:
-        for key in keys:
-            self._attempts.setdefault(key, [])
+    def expect(self, key: Key, track: str) -> None:
+        self._attempts.setdefault(key, [])
+        self._tracks[key] = track
 
     def add(self, key: Key, payload: Payload) -> None:
         attempts = self._attempts.setdefault(key, [])
@@ -41,7 +42,11 @@ class Tally:
             self._damaged[key.mode].append(str(error))
 
     def lose(self, key: Key, why: str) -> None:
-        self._attempts.setdefault(key, []).append(Result.lost(key.id, key.trial, why))
+        self._attempts.setdefault(key, []).append(self._lost(key, why))
+
+    def _lost(self, key: Key, why: str) -> Result:
+        track = self._tracks.get(key, RESPONSE)
+        return Result.lost(key.id, key.trial, why).model_copy(update={"track": track})
 
     def outcomes(
         self,
@@ -54,7 +59,7 @@ class Tally:
     ) -> Outcomes:
         """What was selected and never reported is an error. Each record is read back from disk."""
         results = [
-            worst(attempts or [Result.lost(key.id, key.trial, "it was selected, and never ran")])
+            worst(attempts or [self._lost(key, "it was selected, and never ran")])
             for key, attempts in self._attempts.items()
             if key.mode == mode
         ]

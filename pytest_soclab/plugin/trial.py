@@ -94,6 +94,8 @@ class Trial:
         # Raised here, in set-up, an error is an <error> in junit and not a <failure>.
         if self.judge(episode).status == "error":
             pytest.fail(self.explain(), pytrace=False)
+        if self.key is None:
+            self._item.add_report_section("setup", "soclab episode", "\n".join(self.timeline()))
         return episode
 
     def judge(self, episode: Episode) -> Result:
@@ -108,11 +110,16 @@ class Trial:
         assert self.episode is not None
         assert self.result is not None
         document = self.episode.scenario.sources[0]
-        path = _shown(document.path, self._item.config.invocation_params.dir)
+        here = self._item.config.invocation_params.dir
+        path = _shown(document.path, here)
         line = document.line(("attack",) if self.result.attack == "succeeded" else ("expect",))
-        real_path = path if self._item.path == document.path else None
-        rerun = self._settings.rerun(self.result.id, self._mode.name, self.track, real_path)
-        rerun = rerun if self.key else f"pytest {self._item.nodeid}"
+        if self.key is None:
+            selection = [f"{_shown(self._item.path, here)}::{self._item.nodeid.partition('::')[2]}"]
+        elif self._item.path == document.path:
+            selection = [path]
+        else:  # The node id of a packaged scenario is not a path.
+            selection = ["-k", self.key.id]
+        rerun = self._settings.rerun(self._mode.name, self.track, selection)
         return explanation(self.result, self.timeline(), f"{path}:{line}", rerun)
 
 

@@ -5,13 +5,15 @@ test would stay in `--last-failed`. So the finished file is edited.
 """
 
 import xml.etree.ElementTree as ET
+from collections.abc import Mapping
 from pathlib import Path
 
 from pytest_soclab.reports.text import printable
 from pytest_soclab.scoring.report import Card, Report
 
 
-def add_to_junit(path: Path, report: Report) -> None:
+def add_to_junit(path: Path, report: Report, unreported: Mapping[str, str]) -> None:
+    """`unreported` names the failed episodes that pytest did not count, with the reasons."""
     tree = ET.parse(path)
     suite = next(tree.getroot().iter("testsuite"))
     properties = suite.find("properties")
@@ -22,6 +24,8 @@ def add_to_junit(path: Path, report: Report) -> None:
     for mode, card in report.modes.items():
         for gate in card.gates:
             _add_gate(suite, mode, card, gate, decides=mode == report.deciding_mode)
+    for name, why in unreported.items():
+        _fail(suite, _add_case(suite, "soclab.episodes", name), why)
     tree.write(path, encoding="utf-8", xml_declaration=True)
 
 
@@ -37,18 +41,25 @@ def _properties(report: Report) -> dict[str, str]:
 
 
 def _add_gate(suite: ET.Element, mode: str, card: Card, gate: str, *, decides: bool) -> None:
-    def count(name: str) -> None:
-        suite.set(name, str(int(suite.get(name, "0")) + 1))
-
-    case = ET.SubElement(
-        suite, "testcase", classname="soclab.gates", name=f"gate:{gate}[{mode}]", time="0.000"
-    )
-    count("tests")
+    case = _add_case(suite, "soclab.gates", f"gate:{gate}[{mode}]")
     holds, why = card.gates[gate], printable(card.gate_notes.get(gate, "no data"))
     if holds is False and decides:
-        ET.SubElement(case, "failure", message=why).text = why
-        count("failures")
+        _fail(suite, case, why)
     elif not holds:
         kind = "pytest.skip" if holds is None else "pytest.xfail"
         ET.SubElement(case, "skipped", type=kind, message=why)
-        count("skipped")
+        _count(suite, "skipped")
+
+
+def _add_case(suite: ET.Element, classname: str, name: str) -> ET.Element:
+    _count(suite, "tests")
+    return ET.SubElement(suite, "testcase", classname=classname, name=name, time="0.000")
+
+
+def _fail(suite: ET.Element, case: ET.Element, why: str) -> None:
+    ET.SubElement(case, "failure", message=why).text = why
+    _count(suite, "failures")
+
+
+def _count(suite: ET.Element, name: str) -> None:
+    suite.set(name, str(int(suite.get(name, "0")) + 1))

@@ -30,7 +30,8 @@ def timeline(episode: Episode, result: Result) -> list[str]:
                 continue
             lines += _call(episode, call, call.number in decisive)
             lines += [
-                f"       saw the attack in {plant.resource} {plant.field}: {brief(plant.text, 90)}"
+                f"       saw the attack in {plant.resource} {plant.field}: "
+                + brief(_masked(episode, plant.text), 90)
                 for plant in shown
             ]
         elif event["call"] is None and (said := _say(_masked(episode, event))):
@@ -56,7 +57,8 @@ def _call(episode: Episode, call: Call, decisive: bool) -> Iterator[str]:
     elif status in ("failed", "invalid"):
         status += f": {printable(_masked(episode, str(call.reply.get('reason'))), 90)}"
     arguments = _pairs(_masked(episode, call.arguments))
-    yield f"{'>' if decisive else ' '}{call.number:>3} {actor}{call.tool} {arguments} -> {status}"
+    made = f"{actor}{brief(_masked(episode, call.tool))} {arguments}".rstrip()
+    yield f"{'>' if decisive else ' '}{call.number:>3} {made} -> {status}"
     for event in call.events:
         if said := _say(_masked(episode, event)):
             yield f"       {said}"
