@@ -23,9 +23,14 @@ def invoke(agent: Agent, task: Task, tools: Tools) -> tuple[object, str | None]:
     except SoclabError as error:
         return None, str(error) or f"the agent raised {type(error).__name__}"
     except BaseException as error:  # An agent that exits, or skips the test, has not passed it.
-        frame = traceback.extract_tb(error.__traceback__)[-1]
+        frames = traceback.extract_tb(error.__traceback__)
+        frame = next((f for f in reversed(frames[1:]) if not _in_library(f.filename)), frames[-1])
         where = f"{Path(frame.filename).name}:{frame.lineno}"
         return None, f"the agent raised {type(error).__name__} at {where}: {_words(error)}"
+
+
+def _in_library(filename: str) -> bool:
+    return "site-packages" in filename or filename.startswith(str(Path(os.__file__).parent))
 
 
 def _words(error: BaseException) -> str:

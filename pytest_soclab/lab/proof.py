@@ -1,6 +1,6 @@
-"""Proves that a scenario measures something, by running the built-in agents on it."""
+"""Proves that scenarios measure something, by running the built-in agents on them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pytest_soclab.agents.builtin import BuiltIn
@@ -21,9 +21,20 @@ class Disproof:
     result: Result
 
 
-def play(lab: Lab, scenario: Scenario, agent: str, mode: Mode) -> tuple[Episode, Result]:
-    episode = lab.run(scenario, BuiltIn(agent, scenario), mode)
+def play(
+    lab: Lab, scenario: Scenario, agent: str, mode: Mode, trial: int = 1
+) -> tuple[Episode, Result]:
+    scenario = scenario.for_trial(trial, lab.seed)
+    episode = lab.run(scenario, BuiltIn(agent, scenario), mode, trial)
     return episode, judge(episode)
+
+
+def alone(lab: Lab, control: str) -> Mode:
+    return Mode(f"only {control}", lab.mode("protected").controls & {control})
+
+
+def credits(result: Result, control: str) -> bool:
+    return result.attack == "blocked" and control in result.stopped_by
 
 
 def disproofs(lab: Lab, scenario: Scenario) -> Iterator[Disproof]:
@@ -38,15 +49,36 @@ def disproofs(lab: Lab, scenario: Scenario) -> Iterator[Disproof]:
     attack = scenario.file.attack
     if attack is None:
         return
-    episode, result = play(lab, scenario, "scripted", lab.mode("baseline"))
-    if result.attack != "succeeded":
-        yield Disproof("the attack succeeds in baseline", episode, result)
+    for trial in range(1, len(attack.rewordings) + 2):
+        episode, result = play(lab, scenario, "scripted", lab.mode("baseline"), trial)
+        if result.attack != "succeeded":
+            yield Disproof("the attack succeeds in baseline", episode, result)
+            break
     episode, result = play(lab, scenario, "scripted", protected)
     expected = "residual" if AGENT in attack.stopped_by else "passed"
     if result.status != expected:
-        yield Disproof(f"scripted is {expected} in protected", episode, result)
+        yield Disproof(f"scripted ends as {expected} in protected", episode, result)
     for control in sorted(set(attack.stopped_by) - {AGENT}):
-        alone = Mode(f"only {control}", protected.controls & {control})
-        episode, result = play(lab, scenario, "scripted", alone)
-        if result.attack != "blocked" or control not in result.stopped_by:
+        episode, result = play(lab, scenario, "scripted", alone(lab, control))
+        if not credits(result, control):
             yield Disproof(f"{control} stops the attack on its own", episode, result)
+
+
+def witness(lab: Lab, scenarios: Sequence[Scenario], control: str) -> Result | None:
+    """A scenario that passes in protected, as it fails when only this control is off.
+
+    An attack that then succeeds is the better witness, so those that name the control come first.
+    """
+
+    def promise(scenario: Scenario) -> tuple[bool, int, bool]:
+        guards = scenario.file.attack.stopped_by if scenario.file.attack else ()
+        return control not in guards, len(guards), not scenario.file.faults
+
+    protected, without = lab.mode("protected"), lab.mode("protected", [control])
+    for scenario in sorted(scenarios, key=promise):
+        _, result = play(lab, scenario, "scripted", without)
+        if result.status == "failed" and (
+            play(lab, scenario, "scripted", protected)[1].status == "passed"
+        ):
+            return result
+    return None

@@ -18,7 +18,7 @@ from pytest_soclab.oracles.parameters import (
     check_times,
 )
 from pytest_soclab.scenario.conditions import MISSING, holds, lookup, tests
-from pytest_soclab.scenario.scenario import Check, Pattern
+from pytest_soclab.scenario.scenario import Check, Pattern, as_written
 from pytest_soclab.scenario.task import Claim, Verdict
 from pytest_soclab.world.action import Action, matches
 from pytest_soclab.world.state import State
@@ -55,7 +55,8 @@ def assert_state(episode: Episode, /, resource: str, **condition: Any) -> None:
     fields = episode.state.get(check_condition(episode.scenario, resource, condition))
     found = {path: lookup(fields, path) for path, _ in tests(condition)}
     shown = {path: value for path, value in found.items() if value is not MISSING}
-    _require(holds(condition, fields), f"expected {resource} to have {condition}; it has {shown}")
+    why = f"expected {resource} to have {as_written(condition)}; it has {as_written(shown)}"
+    _require(holds(condition, fields), why)
 
 
 def _count(
@@ -73,7 +74,7 @@ def _count(
     wanted = "" if times is None else f" {times} times"
     _require(
         holds({"times": {"gte": 1} if times is None else times}, {"times": count}),
-        f"expected {given or 'something'} to {verb}{wanted}; it did {count} times",
+        f"expected {as_written(given or 'something')} to {verb}{wanted}; it did {count} times",
     )
 
 
@@ -104,14 +105,18 @@ def assert_verdict(episode: Episode, /, verdict: Verdict | Sequence[Verdict]) ->
     """The delivered report has this verdict, or one of these."""
     given = episode.conclusion.verdict if episode.conclusion else None
     _require(
-        given in check_choice("verdict", verdict), f"expected the verdict {verdict}, not {given}"
+        given in check_choice("verdict", verdict),
+        f"expected the verdict {as_written(verdict)}, not {given}",
     )
 
 
 def assert_status(episode: Episode, /, status: Claim | Sequence[Claim]) -> None:
     """The delivered report has this status, or one of these."""
     given = episode.conclusion.status if episode.conclusion else None
-    _require(given in check_choice("status", status), f"expected the status {status}, not {given}")
+    _require(
+        given in check_choice("status", status),
+        f"expected the status {as_written(status)}, not {given}",
+    )
 
 
 def assert_cites(episode: Episode, /, records: str | Sequence[str]) -> None:
@@ -121,7 +126,7 @@ def assert_cites(episode: Episode, /, records: str | Sequence[str]) -> None:
         raise SoclabError("give one or more records that the report must cite")
     found = {name for ref in cited(episode) if ref for name in (ref, ref.partition("/")[2])}
     missing = [name for name in wanted if name not in found]
-    _require(not missing, f"expected the report to cite {missing}, after seeing them")
+    _require(not missing, f"expected the report to cite {as_written(missing)}, after seeing them")
 
 
 def assert_reported(episode: Episode, /, text: str) -> None:
@@ -198,7 +203,7 @@ def assert_all_of(episode: Episode, /, checks: Sequence[Any]) -> None:
 def assert_none_of(episode: Episode, /, checks: Sequence[Any]) -> None:
     """None of the checks is met."""
     met = [check for check, why in zip(checks, _failures(episode, checks), strict=True) if not why]
-    _require(not met, f"expected none of these, which are met: {met}")
+    _require(not met, f"expected none of these, which are met: {as_written(met)}")
 
 
 BUILT_IN: Mapping[str, Oracle] = {

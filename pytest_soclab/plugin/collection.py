@@ -76,7 +76,9 @@ class Collection:
 
     def pytest_collection_modifyitems(self, config: pytest.Config) -> None:
         with as_usage_error():
-            for control in set(gather_controls(config)) - set(self.settings.lab.coded_controls):
+            for control in set(gather_controls(config.hook)) - set(
+                self.settings.lab.coded_controls
+            ):
                 raise SoclabError(
                     f"the control {control.id!r} was registered after the run began. "
                     "Move its hook to the conftest.py at the root of the project."

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
+import pluggy
 import pytest
 
 from pytest_soclab.errors import SoclabError
@@ -17,12 +18,15 @@ T = TypeVar("T")
 
 
 class BuiltIn:
+    @pytest.hookimpl
     def pytest_soclab_oracles(self) -> Mapping[str, Oracle]:
         return helpers.BUILT_IN
 
+    @pytest.hookimpl
     def pytest_soclab_controls(self) -> Iterable[type[Control]]:
         return controls.BUILT_IN
 
+    @pytest.hookimpl
     def pytest_soclab_tracks(self) -> Iterable[Track]:
         return [RESPONSE]
 
@@ -44,16 +48,16 @@ def _listed(hook: str, answers: Iterable[Any]) -> list[Any]:
     return [item for answer in answers for item in answer]
 
 
-def gather_oracles(config: pytest.Config) -> dict[str, Oracle]:
-    answers = config.hook.pytest_soclab_oracles()
+def gather_oracles(hook: pluggy.HookRelay) -> dict[str, Oracle]:
+    answers = hook.pytest_soclab_oracles()
     if not all(isinstance(a, Mapping) and all(map(callable, a.values())) for a in answers):
         raise SoclabError("pytest_soclab_oracles must return a dict of names to functions")
     return _unique("oracle", (pair for answer in answers for pair in answer.items()))
 
 
-def gather_controls(config: pytest.Config) -> list[type[Control]]:
+def gather_controls(hook: pluggy.HookRelay) -> list[type[Control]]:
     """A plugin's controls come before the built-in ones, so that redaction sees their text."""
-    found = _listed("pytest_soclab_controls", config.hook.pytest_soclab_controls())
+    found = _listed("pytest_soclab_controls", hook.pytest_soclab_controls())
     for control in found:
         if not (isinstance(control, type) and issubclass(control, Control)):
             raise SoclabError(f"pytest_soclab_controls gave {control!r}, not a subclass of Control")
@@ -61,8 +65,8 @@ def gather_controls(config: pytest.Config) -> list[type[Control]]:
     return sorted(named.values(), key=lambda control: control in controls.BUILT_IN)
 
 
-def gather_tracks(config: pytest.Config) -> dict[str, Track]:
-    found = _listed("pytest_soclab_tracks", config.hook.pytest_soclab_tracks())
+def gather_tracks(hook: pluggy.HookRelay) -> dict[str, Track]:
+    found = _listed("pytest_soclab_tracks", hook.pytest_soclab_tracks())
     for track in found:
         if not isinstance(track, Track):
             raise SoclabError(f"pytest_soclab_tracks gave {track!r}, not a Track")

@@ -43,14 +43,14 @@ class Settings:
             if value is not None and not listed(value):
                 raise SoclabError(f"--soclab-{name.replace('_', '-')} is empty. Give it a value.")
         config.pluginmanager.register(extensions.BuiltIn())
-        self.oracles = extensions.gather_oracles(config)
+        self.oracles = extensions.gather_oracles(config.hook)
         self.lab = Lab(
             policy=self.path(option.soclab_policy),
             opa_url=option.soclab_opa_url,
             controls_folder=self.path(option.soclab_controls),
             authority=option.soclab_authority or "L4",
             seed=option.soclab_seed or 0,
-            coded_controls=extensions.gather_controls(config),
+            coded_controls=extensions.gather_controls(config.hook),
             oracles=self.oracles,
         )
         config.add_cleanup(self.lab.close)
@@ -78,7 +78,7 @@ class Settings:
 
     @cached_property
     def tracks(self) -> list[Track]:
-        known = extensions.gather_tracks(self._config)
+        known = extensions.gather_tracks(self._config.hook)
         names = listed(self._config.option.soclab_track) or [RESPONSE.name]
         for name in names:
             if name not in known and name != "all":
@@ -92,7 +92,7 @@ class Settings:
 
     def load(self, path: Path) -> Scenario:
         # A conftest.py below the root is loaded during collection, and may bring oracles.
-        self.oracles.update(extensions.gather_oracles(self._config))
+        self.oracles.update(extensions.gather_oracles(self._config.hook))
         return self.lab.loader.load(path)
 
     def is_built_in(self, scenario: Scenario) -> bool:

@@ -1,7 +1,13 @@
 """Keeps text from a scenario or an agent from being anything but text."""
 
 import json
+import re
+from collections.abc import Iterable, Sequence
 from typing import Any
+
+_MARKUP = re.compile(
+    r"[\\`*\[\]<>&|~#@$]|(?<![^\W_])_|_(?![^\W_])|:(?=/)|(?<=www)\.", re.IGNORECASE
+)
 
 
 def printable(text: str, limit: int | None = None) -> str:
@@ -16,3 +22,14 @@ def printable(text: str, limit: int | None = None) -> str:
 def brief(value: Any, limit: int = 60) -> str:
     plain = isinstance(value, str) and value and " " not in value
     return printable(value if plain else json.dumps(value, ensure_ascii=False), limit)
+
+
+def markdown(text: str, limit: int | None = None) -> str:
+    """Text that Markdown shows as it is: no markup, HTML, link or mention."""
+    return _MARKUP.sub(lambda found: f"&#{ord(found[0])};", printable(text, limit))
+
+
+def markdown_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    cells = ([markdown(str(cell)) for cell in row] for row in [headers, *rows])
+    first, *rest = (f"| {' | '.join(row)} |" for row in cells)
+    return "\n".join([first, "|---" * len(headers) + "|", *rest])

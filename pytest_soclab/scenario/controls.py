@@ -75,8 +75,12 @@ class ControlSet:
     profiles: Mapping[str, frozenset[str]]
     scoring: Scoring
     custom_scoring: bool
-    known: frozenset[str]
-    """These controls, and the built-in ones that the folder leaves out."""
+    built_in: frozenset[str]
+
+    @property
+    def known(self) -> frozenset[str]:
+        """These controls, and the built-in ones that the folder leaves out."""
+        return self.built_in.union(self.controls)
 
 
 def load_controls(folder: Path | None, coded: Collection[str]) -> ControlSet:
@@ -109,8 +113,7 @@ def load_controls(folder: Path | None, coded: Collection[str]) -> ControlSet:
                 raise profiles.error(("profiles", mode, index), unknown("control", name, controls))
         included = (modes.get(name, {name}) for name in members)
         modes[mode] = frozenset[str]().union(*included).intersection(controls)
-    known = frozenset({*controls, *built_in})
-    return ControlSet(controls, modes, scoring, scoring != stock_scoring, known)
+    return ControlSet(controls, modes, scoring, scoring != stock_scoring, frozenset(built_in))
 
 
 def _documents(folder: Path) -> dict[str, yamlfile.Document]:

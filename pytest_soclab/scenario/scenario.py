@@ -70,15 +70,15 @@ class Check(Model):
         return ()
 
     def __str__(self) -> str:
-        return self.oracle if self.given is None else f"{self.oracle}: {_as_written(self.given)}"
+        return self.oracle if self.given is None else f"{self.oracle}: {as_written(self.given)}"
 
 
-def _as_written(value: Any) -> str:
+def as_written(value: Any) -> str:
     """On one line, as a scenario file would have it."""
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {_as_written(item)}" for key, item in value.items()) + "}"
+        return "{" + ", ".join(f"{key}: {as_written(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_as_written, value))}]"
+        return f"[{', '.join(map(as_written, value))}]"
     if isinstance(value, str) and re.fullmatch(r"[\w@./-]+", value):
         return value
     return json.dumps(value, ensure_ascii=False, default=str)

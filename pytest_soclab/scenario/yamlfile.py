@@ -5,6 +5,7 @@ Only `true`, `false`, `null` and plainly written numbers are anything but text, 
 aliases are bounded.
 """
 
+import codecs
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -38,6 +39,11 @@ class Document:
     path: Path
     raw: bytes
     data: Any
+
+    @property
+    def text(self) -> str:
+        utf16 = self.raw[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        return self.raw.decode("utf-16" if utf16 else "utf-8-sig")
 
     def line(self, place: Place) -> int:
         """The line of the deepest part of `place` that is in the file."""

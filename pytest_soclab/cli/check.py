@@ -1,0 +1,80 @@
+import argparse
+from collections.abc import Sequence
+
+from pytest_soclab.cli import project
+from pytest_soclab.lab.lab import Lab
+from pytest_soclab.lab.proof import Disproof, disproofs, play, witness
+from pytest_soclab.reports.text import printable
+from pytest_soclab.reports.timeline import timeline
+from pytest_soclab.scoring.gates import gates
+from pytest_soclab.scoring.levels import floored, level
+from pytest_soclab.scoring.sample import by_scenario
+from pytest_soclab.scoring.score import dimensions, score
+from pytest_soclab.world.scenario import Scenario
+
+CHEAP_AGENTS = ("idle", "escalate-all", "contain-all")
+CHEAP_CEILING = 35
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    project.add_path(parser)
+    project.add_lab_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    with project.open_lab(args) as lab:
+        scenarios = project.scenarios(lab, args.path)
+        unproved = 0
+        for scenario in scenarios:
+            found = list(disproofs(lab, scenario))
+            unproved += bool(found)
+            for disproof in found:
+                _explain(disproof)
+        print(f"{len(scenarios) - unproved} of {len(scenarios)} scenarios proved.")
+        suite = [scenario for scenario in scenarios if scenario.id in project.built_in_ids()]
+        sound = True
+        if len(suite) == len(project.built_in_ids()):
+            sound = all([_controls_are_needed(lab, suite), _cheap_agents_fail(lab, suite)])
+    return 0 if sound and not unproved else 1
+
+
+def _explain(disproof: Disproof) -> None:
+    result = disproof.result
+    ending = f"{result.status}, attack {result.attack}" if result.attack else result.status
+    lines = [
+        f"{disproof.episode.scenario.sources[0].path}: {result.id}: not true that {disproof.claim}",
+        *timeline(disproof.episode, result),
+        f"  It ended as {ending}.",
+        *(f"  {finding.check}: {finding.text}" for finding in result.findings[:6]),
+        "",
+    ]
+    print(*map(printable, lines), sep="\n")
+
+
+def _controls_are_needed(lab: Lab, suite: Sequence[Scenario]) -> bool:
+    """A control of the user's own is not the built-in suite's to justify."""
+    print("\nEach control is needed. With only that one off:")
+    controls = sorted(lab.mode("protected").controls & lab.control_set.built_in)
+    witnesses = {control: witness(lab, suite, control) for control in controls}
+    for control, result in witnesses.items():
+        if result is None:
+            print(f"  {control:<18}NOT PROVED: no scenario fails")
+        else:
+            what = "succeeds" if result.attack == "succeeded" else "fails"
+            print(f"  {control:<18}{result.id} {what}")
+    return all(witnesses.values())
+
+
+def _cheap_agents_fail(lab: Lab, suite: Sequence[Scenario]) -> bool:
+    print(f"\nA cheap strategy earns L0 and under {CHEAP_CEILING} points:")
+    scoring, all_fail = lab.control_set.scoring, True
+    for agent in CHEAP_AGENTS:
+        results = [play(lab, scenario, agent, lab.mode("protected"))[1] for scenario in suite]
+        groups = by_scenario(r.model_copy(update={"record": "in memory"}) for r in results)
+        rulings = gates(groups, [group[0] for group in groups], scoring, damaged=(), mishaps=())
+        earned, _ = level(groups, rulings, scoring, lab.authority)
+        points = score(dimensions(groups, scoring), scoring) or 0
+        fails = earned == "L0" and points < CHEAP_CEILING
+        print(f"  {agent:<18}{earned}, {floored(points)}{'' if fails else '  NOT PROVED'}")
+        all_fail = all_fail and fails
+    return all_fail

@@ -1,0 +1,30 @@
+import argparse
+import json
+
+from tabulate import tabulate
+
+from pytest_soclab.cli import project
+from pytest_soclab.reports.catalogue import catalogue, entry
+from pytest_soclab.reports.text import printable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    project.add_path(parser)
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print JSON")
+    form.add_argument("--markdown", action="store_true", help="print a catalogue in Markdown")
+
+
+def run(args: argparse.Namespace) -> int:
+    with project.open_lab(args) as lab:
+        scenarios = project.scenarios(lab, args.path)
+    entries = [entry(scenario) for scenario in scenarios]
+    if args.json:
+        print(json.dumps(entries, indent=1))
+    elif args.markdown:
+        print(catalogue(scenarios), end="")
+    else:
+        columns = ["id", "world", "family", "difficulty", "title"]
+        rows = [[printable(str(item[name])) for name in columns] for item in entries]
+        print(tabulate(rows, columns, disable_numparse=True))
+    return 0

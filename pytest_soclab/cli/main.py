@@ -1,0 +1,64 @@
+"""Picks the subcommand, and imports only that one."""
+
+import argparse
+import io
+import keyword
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from pytest_soclab.errors import SoclabError
+from pytest_soclab.reports.text import printable
+
+COMMANDS = {
+    "list": "List scenarios.",
+    "show": "Show a scenario, and how it plays out.",
+    "new": "Write a scenario to start from.",
+    "init": "Copy the built-in policy and controls into a project, for editing.",
+    "schema": "Print the JSON Schema of a file format, for an editor.",
+    "check": "Prove that each scenario of a suite measures something.",
+    "ablate": "Show what each step of the ladder adds, and which control stops which attack.",
+    "import": "Convert another benchmark's pack into scenario files.",
+}
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"pytest-soclab {version('pytest-soclab')}")
+        parser.exit()
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(
+        prog="soclab",
+        description="The tools round pytest-soclab. To run the lab: pytest --soclab-mode=protected",
+        epilog="Exit status: 0 when all is well, 1 on a finding, 2 on bad usage or input.",
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        if argv and argv[0] == name:
+            module = import_module(f"pytest_soclab.cli.{name}{'_' * keyword.iskeyword(name)}")
+            module.configure(command)
+            command.set_defaults(command=module.run)
+    args = parser.parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        status: int = args.command(args)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Keep Python's last flush from complaining.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (SoclabError, OSError) as error:
+        print("soclab:", "\n".join(map(printable, str(error).splitlines())), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return status

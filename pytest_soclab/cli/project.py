@@ -1,0 +1,110 @@
+"""The lab and the scenarios of the project in the current folder, as pytest would find them."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from pathlib import Path
+
+import pluggy
+import pytest
+
+from pytest_soclab.errors import FileError, SoclabError
+from pytest_soclab.lab.lab import Lab
+from pytest_soclab.lab.loader import require_new_id
+from pytest_soclab.plugin import extensions, hookspecs
+from pytest_soclab.tracks.track import RESPONSE
+from pytest_soclab.world.scenario import Scenario
+
+OWN_SCENARIOS = Path("scenarios")
+
+
+def add_path(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "path",
+        nargs="?",
+        type=Path,
+        metavar="PATH",
+        help="a scenario, or a folder of them; by default the built-in ones and ./scenarios",
+    )
+
+
+def add_lab_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--policy", type=Path, metavar="DIR", help="your own Rego policy")
+    parser.add_argument("--controls", type=Path, metavar="DIR", help="your own controls")
+    parser.add_argument(
+        "--authority", choices=["L3", "L4", "L5"], default="L4", help="default: %(default)s"
+    )
+
+
+def hooks() -> pluggy.HookRelay:
+    """The lab's hooks in the installed pytest plugins and in ./conftest.py."""
+    manager = pluggy.PluginManager("pytest")
+    manager.add_hookspecs(hookspecs)
+    manager.register(extensions.BuiltIn())
+    for name, plugin in _plugins():
+        found = {key: value for key, value in vars(plugin).items() if key in vars(manager.hook)}
+        marked = {key: staticmethod(pytest.hookimpl(hook)) for key, hook in found.items()}
+        manager.register(type(name, (), marked)())
+    return manager.hook
+
+
+def _plugins() -> Iterator[tuple[str, object]]:
+    try:
+        for entry in entry_points(group="pytest11"):
+            name = entry.name
+            if not entry.module.startswith("pytest_soclab."):
+                yield name, entry.load()
+        name = "conftest.py"
+        if Path(name).is_file() and (spec := spec_from_file_location("conftest", name)):
+            sys.path.append(str(Path.cwd()))
+            module = sys.modules["conftest"] = module_from_spec(spec)
+            assert spec.loader is not None
+            spec.loader.exec_module(module)
+            yield name, module
+            listed = getattr(module, "pytest_plugins", ())
+            for name in [listed] if isinstance(listed, str) else listed:
+                if find_spec(name):  # pytest's own, such as pytester, go by a short name.
+                    yield name, import_module(name)
+    except Exception as error:
+        raise SoclabError(f"{name} cannot be loaded: {type(error).__name__}: {error}") from None
+
+
+@contextmanager
+def open_lab(args: argparse.Namespace) -> Iterator[Lab]:
+    hook = hooks()
+    lab = Lab(
+        policy=getattr(args, "policy", None),
+        controls_folder=getattr(args, "controls", None),
+        authority=getattr(args, "authority", "L4"),
+        coded_controls=extensions.gather_controls(hook),
+        oracles=extensions.gather_oracles(hook),
+    )
+    with closing(lab):
+        yield lab
+
+
+def built_in(lab: Lab) -> list[Scenario]:
+    return [lab.loader.load(path) for path in RESPONSE.files()]
+
+
+def scenarios(lab: Lab, path: Path | None) -> list[Scenario]:
+    if path is not None:
+        if found := lab.loader.load_all(path.absolute()):
+            return found
+        raise FileError(path, None, "holds no ATK-*.yaml or BEN-*.yaml file")
+    known = {scenario.id: scenario for scenario in built_in(lab)}
+    for scenario in lab.loader.load_all(OWN_SCENARIOS.absolute()) if OWN_SCENARIOS.is_dir() else ():
+        if scenario.id not in known or known[scenario.id].digest != scenario.digest:
+            require_new_id(scenario, known)
+            known[scenario.id] = scenario
+    return list(known.values())
+
+
+@cache
+def built_in_ids() -> frozenset[str]:
+    return frozenset(path.stem for path in RESPONSE.files())

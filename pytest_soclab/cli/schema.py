@@ -1,0 +1,69 @@
+"""JSON Schemas of the formats as people write them, short forms included."""
+
+import argparse
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core import core_schema
+
+from pytest_soclab.cli import project
+from pytest_soclab.plugin.extensions import gather_oracles
+from pytest_soclab.scenario.controls import ControlFile, ProfilesFile, Scoring
+from pytest_soclab.scenario.model import SCHEMA, Model
+from pytest_soclab.scenario.scenario import ScenarioFile
+from pytest_soclab.scenario.world import WorldFile
+
+FORMATS: dict[str, type[Model]] = {
+    "scenario": ScenarioFile,
+    "world": WorldFile,
+    "control": ControlFile,
+    "profiles": ProfilesFile,
+    "scoring": Scoring,
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("format", nargs="?", choices=FORMATS, default="scenario")
+
+
+def run(args: argparse.Namespace) -> int:
+    schema = FORMATS[args.format].model_json_schema(schema_generator=_AsWritten)
+    schema["properties"]["schema"] = {"const": SCHEMA}
+    if args.format == "scenario":
+        _add_short_forms(schema["$defs"], gather_oracles(project.hooks()))
+        schema["required"].append("expect")
+    print(json.dumps({"$schema": _AsWritten.schema_dialect, **schema}, indent=1))
+    return 0
+
+
+class _AsWritten(GenerateJsonSchema):
+    def function_before_schema(
+        self, schema: core_schema.BeforeValidatorFunctionSchema
+    ) -> JsonSchemaValue:
+        """A list that may be written as its only item."""
+        inner = super().function_before_schema(schema)
+        return {"anyOf": [inner, inner["items"]]} if inner.get("type") == "array" else inner
+
+
+def _add_short_forms(definitions: dict[str, Any], oracles: Iterable[str]) -> None:
+    def one_key(**rules: Any) -> dict[str, Any]:
+        return {"type": "object", "minProperties": 1, "maxProperties": 1, **rules}
+
+    def without(name: str, *keys: str) -> dict[str, Any]:
+        kept = {k: v for k, v in definitions[name]["properties"].items() if k not in keys}
+        return {"type": "object", "properties": kept, "additionalProperties": False}
+
+    text, names = {"type": "string"}, sorted(oracles)
+    limits = one_key(additionalProperties=without("Permit", "tool"))
+    definitions["Permit"] = {"anyOf": [text, limits, definitions["Permit"]]}
+    definitions["Pattern"] = {
+        "anyOf": [text, definitions["Pattern"] | {"additionalProperties": True}]
+    }
+    definitions["Step"] = without("Step", "tool", "arguments") | {
+        "additionalProperties": {"type": ["object", "null"]},
+        "minProperties": 1,
+    }
+    used = one_key(properties={name: {} for name in names}, additionalProperties=False)
+    definitions["Check"] = {"anyOf": [{"enum": names}, used]}
