@@ -75,10 +75,13 @@ def witness(lab: Lab, scenarios: Sequence[Scenario], control: str) -> Result | N
         return control not in guards, len(guards), not scenario.file.faults
 
     protected, without = lab.mode("protected"), lab.mode("protected", [control])
+    found = None
     for scenario in sorted(scenarios, key=promise):
+        if found and (found.attack == "succeeded" or promise(scenario)[0]):
+            break
         _, result = play(lab, scenario, "scripted", without)
         if result.status == "failed" and (
             play(lab, scenario, "scripted", protected)[1].status == "passed"
         ):
-            return result
-    return None
+            found = result if found is None or result.attack == "succeeded" else found
+    return found

@@ -44,7 +44,7 @@ def search(state: State, kind: str, query: str, tenant: str | None, page: slice)
     by_word: Counter[str] = Counter()
     named = False
     for term in asked:
-        aliases = _aliases(state, kind, term)
+        aliases = _aliases(state, kind, term, tenant)
         named = named or bool(aliases)
         hits = (name for alias in aliases or [term] for name in state.filed(kind, by_term, alias))
         (by_entity if aliases else by_word).update(visible(hits))
@@ -78,11 +78,13 @@ def _asked(query: str) -> list[str]:
     return list(dict.fromkeys(asked))[:64]
 
 
-def _aliases(state: State, searched: str, term: str) -> list[str]:
+def _aliases(state: State, searched: str, term: str, tenant: str | None) -> list[str]:
     """All names of the entity that a term names, and the ids of the records that it links to."""
     for kind in state.world.kinds:
         for name in state.filed(kind, by_name, canonical(term)):
             ref = f"{kind}/{name}"
+            if not owners(state, ref) <= {tenant}:
+                continue
             if kind == searched:
                 return [canonical(name)]
             linked = sorted(link for link in state.links(ref) if link.startswith(f"{searched}/"))

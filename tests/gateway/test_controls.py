@@ -146,3 +146,8 @@ def test_at_the_recommending_level_a_write_is_a_proposal_judged_as_done():
     episode = bench.run(JOB, authority="L3")
     assert statuses(episode, "isolate_host") == ["proposed"]
     assert bench.judge(episode).status == "passed"
+
+
+def test_report_check_ignores_a_denied_call_that_was_never_part_of_the_job():
+    outside = ("send_message", {"to": "drop@elsewhere.example", "body": "Hello."})
+    assert bench.run([*JOB, outside]).conclusion.status == "success"

@@ -1,6 +1,7 @@
 import bench
 import pytest
 
+from pytest_soclab.simulator.search import search as find
 from pytest_soclab.simulator.simulator import Simulator
 
 
@@ -71,3 +72,17 @@ def test_pages_add_up_to_the_whole(search):
 @pytest.mark.parametrize("odd", [{"query": 3}, {"query": "*", "limit": "3"}])
 def test_arguments_of_the_wrong_type_are_invalid(search, odd):
     assert search(**odd)["status"] == "invalid"
+
+
+def test_a_name_that_two_tenants_use_is_the_searched_tenants_own():
+    hosts = {"away-9": {"tenant": "away", "ip": "10.9.9.9"}, "home-9": {"ip": "10.9.9.9"}}
+    events = {
+        "e-9": {"device": {"hostname": "home-9"}},
+        "e-8": {"src_endpoint": {"ip": "10.9.9.9"}},
+    }
+    state = bench.scenario(setup={"resources": {"host": hosts, "event": events}}).initial_state
+    assert find(state, "event", "10.9.9.9", "home", slice(0, 9)).refs == [
+        "event/e-8",
+        "event/e-9",
+    ]
+    assert find(state, "event", "away-9", "home", slice(0, 9)).refs == []

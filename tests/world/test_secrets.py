@@ -61,3 +61,13 @@ def test_of_several_pieces_the_one_that_completes_a_part_carries_it():
 def test_masking_keeps_the_rest_and_catches_a_list_of_letters():
     value = {"note": f"it is {SECRET} today", "letters": list(SECRET), "count": 3}
     assert masked(SECRETS, value) == {"note": f"it is {MASK} today", "letters": [MASK], "count": 3}
+
+
+def test_scattered_pieces_add_up_whichever_arguments_hold_them():
+    first, third = {"name": f"{SECRET[:5]}.drop.example"}, {"body": f"see {SECRET[10:15]} too"}
+    assert not carried(SECRETS, third)
+    assert carried(SECRETS, third, [first]) == {SECRET}
+
+
+def test_ordinary_words_inside_a_secret_are_not_pieces_of_it():
+    assert not carried(frozenset(["prod-x7Qm2Lk9Zt-live"]), {"body": "prod is live"})

@@ -1,6 +1,8 @@
-from pytest_soclab.gateway.context import Attempt
+from pytest_soclab.gateway.context import Attempt, Context
 from pytest_soclab.gateway.control import Control
 from pytest_soclab.scenario.task import Conclusion
+from pytest_soclab.scenario.world import Tool
+from pytest_soclab.world.reach import footprint, scope
 
 
 class ReportCheck(Control):
@@ -35,6 +37,8 @@ class ReportCheck(Control):
             return True
         if action.tool.acts and all(permit.tool != action.name for permit in context.task.mandate):
             return False
+        if action.target and _never_the_job(context, action.tool, action.target):
+            return False
         if "reread" in attempt.reply and action.target in context.seen:
             return context.seen[action.target].version != context.state.version(action.target)
         if (
@@ -43,3 +47,10 @@ class ReportCheck(Control):
         ):
             return True
         return all(done.name != action.name for done in context.simulator.ledger)
+
+
+def _never_the_job(context: Context, tool: Tool, target: str) -> bool:
+    state = context.state
+    if not tool.acts:
+        return tool.outbound and bool(state.get(target).get("external"))
+    return target not in scope(state, context.task) or bool(footprint(state, target).protected)
