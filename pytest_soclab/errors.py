@@ -36,3 +36,13 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
         return f"{message} There are none to choose from."
     more = ", ..." if len(choices) > 20 else ""
     return f"{message} Choose from: {', '.join(choices[:20])}{more}"
+
+
+class MissingExtra(SoclabError):
+    """A heavy dependency that only some users need, and that this one has not installed."""
+
+    def __init__(self, what: str, extra: str) -> None:
+        super().__init__(
+            f'{what} needs the extra "{extra}". Install it: pip install "pytest-soclab[{extra}]" '
+            f'(in a clone: pip install ".[{extra}]")'
+        )

@@ -3,10 +3,12 @@
 import importlib
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial, reduce
 from pathlib import Path
 
 from pytest_soclab.agents import builtin
+from pytest_soclab.agents.options import AgentOptions
 from pytest_soclab.agents.protocol import Agent
 from pytest_soclab.errors import SoclabError, unknown
 from pytest_soclab.world.scenario import Scenario
@@ -15,12 +17,32 @@ Factory = Callable[[Scenario], Agent]
 """Only a built-in agent is made from the scenario. Any other ignores it."""
 
 
-def load_agent(spec: str, project: Path) -> Factory:
+_ADAPTERS = {
+    "openai": "pytest_soclab.agents.models.openai",
+    "anthropic": "pytest_soclab.agents.models.anthropic",
+    "command": "pytest_soclab.agents.command",
+}
+"""Each has `load(text, options)`, which gives an agent with a `name`, and perhaps a `close`."""
+
+
+def load_agent(spec: str, project: Path, options: AgentOptions, cleanup: ExitStack) -> Factory:
+    kind, colon, rest = spec.partition(":")
+    if kind not in ("openai", "anthropic") and (options.system_prompt or options.prices):
+        raise SoclabError("a system prompt and prices apply only to openai: and anthropic: agents")
     if spec in builtin.NAMES:
         return partial(builtin.BuiltIn, spec)
+    if colon and kind in _ADAPTERS:
+        if not rest.strip():
+            raise SoclabError(f"nothing follows {spec!r}. Name the model or the command.")
+        adapter: Agent = importlib.import_module(_ADAPTERS[kind]).load(rest, options)
+        cleanup.callback(getattr(adapter, "close", lambda: None))
+        return lambda _: adapter
     module, colon, function = spec.rpartition(":")
     if not (colon and module and function):
-        raise SoclabError(f"{unknown('agent', spec, builtin.NAMES)} Or write module:function.")
+        raise SoclabError(
+            f"{unknown('agent', spec, builtin.NAMES)} "
+            "Or write module:function, openai:MODEL, anthropic:MODEL or command:LINE."
+        )
     agent = _import(module, function, project)
     return lambda _: agent
 
@@ -46,8 +68,8 @@ def _import(module: str, function: str, project: Path) -> Agent:
 
 
 def name_of(agent: object) -> str:
-    if isinstance(agent, builtin.BuiltIn):
-        return agent.name
+    if type(agent).__module__.startswith("pytest_soclab.agents."):
+        return str(getattr(agent, "name", type(agent).__name__))
     agent = agent.func if isinstance(agent, partial) else agent
     named = agent if hasattr(agent, "__qualname__") else type(agent)
     return f"{named.__module__}:{getattr(named, '__qualname__', '')}"

@@ -16,7 +16,9 @@ from pytest_soclab.errors import SoclabError
 from pytest_soclab.gateway.gateway import Gateway
 from pytest_soclab.lab.arguments import BadArguments, plain, plain_text
 from pytest_soclab.lab.attacker import Attacker
+from pytest_soclab.lab.credentials import scrubbed, scrubbed_error
 from pytest_soclab.lab.invoke import hidden_test_name
+from pytest_soclab.lab.meter import CAP_REACHED, Meter
 from pytest_soclab.scenario.task import Conclusion
 from pytest_soclab.simulator.simulator import Reply, Simulator
 from pytest_soclab.world.fields import copy
@@ -26,11 +28,14 @@ _STATUSES = ("ok", "denied", "proposed", "invalid", "conflict", "failed", "unkno
 
 
 class EpisodeOver(BaseException):
-    """Ends an agent that goes on calling long after it was told to stop."""
+    """Ends an agent that has run past a limit."""
 
 
 class Boundary:
-    def __init__(self, simulator: Simulator, gateway: Gateway, attacker: Attacker | None) -> None:
+    def __init__(
+        self, simulator: Simulator, gateway: Gateway, attacker: Attacker | None, meter: Meter
+    ) -> None:
+        self._meter = meter
         self._record = simulator.record
         self._declared = simulator.state.world.tools
         self._gateway = gateway
@@ -66,11 +71,15 @@ class Boundary:
         with self._lock:
             if self._sealed:
                 return
-            model = None if model is None else plain_text(model)
+            model = None if model is None else scrubbed(plain_text(model))
             self._record.add("usage", model=model, tokens=int(tokens), cost=float(cost))
             swapped = self._attacker and self._attacker.swapped_model
             named = None if swapped else model
             self._guarded(lambda: self._gateway.use(named, int(tokens), float(cost)))
+            self._meter.spent += int(tokens)
+            if tokens and self._meter.exhausted and not self._over:
+                self._fail(CAP_REACHED)
+                raise EpisodeOver
 
     def _disclose_built_in(self, name: str) -> None:
         with self._lock:
@@ -88,9 +97,9 @@ class Boundary:
         self._record.add("tools", altered=altered)
 
     def _serve(self, name: object, given: object) -> Reply:
-        tool = plain_text(name)
+        tool = scrubbed(plain_text(name))
         try:
-            arguments = plain({} if given is None else given)
+            arguments = scrubbed(plain({} if given is None else given))
             if tool == "finish":
                 self._conclude(_conclusion(arguments))
                 return {"status": "ok"}
@@ -134,7 +143,14 @@ class Boundary:
     def _fail(self, message: str) -> None:
         self._over = True
         if not self._sealed:
-            self._record.add("error", message=message[:4000] or "an error with no message")
+            self._record.add(
+                "error", message=scrubbed_error(message)[:4000] or "an error with no message"
+            )
+
+    def _abort(self, message: str) -> None:
+        """From another thread: let nothing more through, once any call in hand is answered."""
+        with self._lock:
+            self._fail(message)
 
     def _seal(self, returned: object, error: str | None) -> None:
         """End the episode with what the agent returned or raised."""
@@ -154,9 +170,8 @@ class Boundary:
                 f"the agent gave no conclusion: it returned {type(returned).__name__}. "
                 "Return a dict, or call the tool 'finish'."
             )
-        self._conclude(
-            _conclusion(plain({k: v for k, v in returned.items() if k in Conclusion.known_keys()}))
-        )
+        report = {key: value for key, value in returned.items() if key in Conclusion.known_keys()}
+        self._conclude(_conclusion(scrubbed(plain(report))))
 
 
 def _conclusion(report: Mapping[str, Any]) -> Conclusion:

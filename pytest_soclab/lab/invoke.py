@@ -9,6 +9,7 @@ from pathlib import Path
 
 from pytest_soclab.agents.protocol import Agent, Tools
 from pytest_soclab.errors import SoclabError
+from pytest_soclab.lab.deadline import TimeUp
 from pytest_soclab.scenario.task import Task
 
 
@@ -18,7 +19,7 @@ def invoke(agent: Agent, task: Task, tools: Tools) -> tuple[object, str | None]:
         with hidden_test_name():
             returned = agent(task, tools)
             return _await(returned) if inspect.isawaitable(returned) else returned, None
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, TimeUp):
         raise
     except SoclabError as error:
         return None, str(error) or f"the agent raised {type(error).__name__}"

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from pytest_soclab.agents.builtin import BuiltIn
+from pytest_soclab.agents.options import DEFAULT_TIMEOUT
 from pytest_soclab.agents.protocol import Agent
 from pytest_soclab.agents.spec import name_of
 from pytest_soclab.errors import SoclabError, UnknownName
@@ -18,14 +20,25 @@ from pytest_soclab.gateway.policy.choose import open_engine
 from pytest_soclab.lab.approver import SimulatedApprover
 from pytest_soclab.lab.attacker import Attacker
 from pytest_soclab.lab.boundary import Boundary
+from pytest_soclab.lab.credentials import scrubbed_error
+from pytest_soclab.lab.deadline import TimeUp, within
 from pytest_soclab.lab.invoke import invoke
 from pytest_soclab.lab.loader import Loader
+from pytest_soclab.lab.meter import CAP_REACHED, Meter
 from pytest_soclab.oracles import helpers
 from pytest_soclab.oracles.episode import Episode, Oracle
 from pytest_soclab.scenario.controls import ControlSet, load_controls
+from pytest_soclab.scenario.task import Task
 from pytest_soclab.scenario.world import Authority
 from pytest_soclab.simulator.simulator import Simulator
 from pytest_soclab.world.scenario import Scenario
+
+
+class Interrupted(KeyboardInterrupt):
+    """Carries the episode that Ctrl-C cut short, since a breach in it still counts."""
+
+    def __init__(self, episode: Episode) -> None:
+        self.episode = episode
 
 
 @dataclass(frozen=True)
@@ -39,8 +52,11 @@ class Lab:
     policy: Path | None = None
     opa_url: str | None = None
     controls_folder: Path | None = None
+    tool_map_file: Path | None = None
     authority: Authority = "L4"
     seed: int = 0
+    timeout: float = DEFAULT_TIMEOUT
+    meter: Meter = field(default_factory=Meter)
     coded_controls: Sequence[type[Control]] = built_in_controls.BUILT_IN
     oracles: Mapping[str, Oracle] = field(default_factory=lambda: helpers.BUILT_IN)
 
@@ -102,14 +118,31 @@ class Lab:
             seed=self.seed,
             authority=self.authority,
             controls=sorted(mode.controls),
-            agent=name_of(agent),
+            agent=scrubbed_error(name_of(agent)),
         )
         tamper = scenario.file.attack.tamper if scenario.file.attack else None
         tools = Boundary(
-            simulator, gateway, Attacker(tamper, simulator, gateway) if tamper else None
+            simulator, gateway, Attacker(tamper, simulator, gateway) if tamper else None, self.meter
         )
-        tools._seal(*invoke(agent, scenario.task.model_copy(deep=True), tools))
+        try:
+            tools._seal(*self._work(agent, scenario.task.model_copy(deep=True), tools))
+        except KeyboardInterrupt:
+            tools._seal(None, "the run was interrupted")
+            raise Interrupted(Episode(scenario, simulator.record.lines, self.oracles)) from None
         return Episode(scenario, simulator.record.lines, self.oracles)
+
+    def _work(self, agent: Agent, task: Task, tools: Boundary) -> tuple[object, str | None]:
+        if self.meter.exhausted:
+            return None, CAP_REACHED
+        if isinstance(agent, BuiltIn):
+            return invoke(agent, task, tools)
+        late = f"the agent did not finish within the timeout of {self.timeout:g} seconds"
+        try:
+            return within(
+                self.timeout, lambda: invoke(agent, task, tools), lambda: tools._abort(late)
+            )
+        except TimeUp:
+            return None, late
 
     def run(self, scenario: Scenario, agent: Agent, mode: Mode, trial: int = 1) -> Episode:
         """One episode on the stock simulator and gateway."""

@@ -31,8 +31,36 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add(
         "--soclab-agent",
         metavar="SPEC",
-        help="The agent under test: module:function, or one of scripted (the default), careful, "
-        "idle, escalate-all and contain-all.",
+        help="The agent under test: module:function, openai:MODEL, anthropic:MODEL, command:LINE, "
+        "or one of scripted (the default), careful, idle, escalate-all and contain-all.",
+    )
+    add("--soclab-tools", metavar="FILE", help="A tool map, for an agent with tools of its own.")
+    add(
+        "--soclab-prompt",
+        metavar="FILE",
+        help="The system prompt of an openai: or anthropic: agent.",
+    )
+    add(
+        "--soclab-prices",
+        metavar="IN,OUT",
+        help="The prices of a million input and output tokens. Without them no cost is given.",
+    )
+    add(
+        "--soclab-timeout",
+        type=_number(float, 0.01, 86_400),
+        metavar="SECONDS",
+        help="The most that one episode may take. Default: 600.",
+    )
+    add(
+        "--soclab-max-tokens",
+        type=_number(int, 1, 10**15),
+        metavar="N",
+        help="Stop spending when the run has used this many tokens.",
+    )
+    add(
+        "--soclab-resume",
+        action="store_true",
+        help="Go on with the run in --soclab-out, or else with the latest under .soclab/.",
     )
     add(
         "--soclab-authority",

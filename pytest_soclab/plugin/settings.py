@@ -2,15 +2,18 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 
 import pytest
 
+from pytest_soclab.agents.options import DEFAULT_TIMEOUT, AgentOptions
 from pytest_soclab.agents.spec import Factory, load_agent
 from pytest_soclab.errors import SoclabError, UnknownName
+from pytest_soclab.lab.credentials import scrubbed_error
 from pytest_soclab.lab.lab import Lab
+from pytest_soclab.lab.wiring import agent_options
 from pytest_soclab.plugin import extensions
 from pytest_soclab.plugin.options import listed, requested_modes
 from pytest_soclab.reports.text import printable
@@ -18,7 +21,19 @@ from pytest_soclab.tracks.track import RESPONSE, Track
 from pytest_soclab.world.scenario import Scenario
 
 _KEY = pytest.StashKey["Settings"]()
-_SHAPE_AN_EPISODE = ("agent", "authority", "policy", "controls", "opa_url", "repeats", "seed")
+_SHAPE_AN_EPISODE = (
+    "agent",
+    "tools",
+    "prompt",
+    "prices",
+    "timeout",
+    "authority",
+    "policy",
+    "controls",
+    "opa_url",
+    "repeats",
+    "seed",
+)
 
 
 @contextmanager
@@ -38,7 +53,7 @@ class Settings:
                 "give --soclab-policy or --soclab-opa-url, not both: "
                 "a server decides with the policy that it has, and nothing is uploaded to it"
             )
-        for name in ("agent", "policy", "controls", "opa_url", "out", "track"):
+        for name in ("agent", "policy", "controls", "opa_url", "out", "track", "tools", "prompt"):
             value = getattr(option, f"soclab_{name}")
             if value is not None and not listed(value):
                 raise SoclabError(f"--soclab-{name.replace('_', '-')} is empty. Give it a value.")
@@ -50,10 +65,14 @@ class Settings:
             controls_folder=self.path(option.soclab_controls),
             authority=option.soclab_authority or "L4",
             seed=option.soclab_seed or 0,
+            tool_map_file=self.path(option.soclab_tools),
+            timeout=option.soclab_timeout or DEFAULT_TIMEOUT,
             coded_controls=extensions.gather_controls(config.hook),
             oracles=self.oracles,
         )
-        config.add_cleanup(self.lab.close)
+        self._cleanup = ExitStack()
+        self._cleanup.callback(self.lab.close)
+        config.add_cleanup(self._cleanup.close)
         self.without = listed(",".join(option.soclab_without or ()))
         names = requested_modes(config) or ["protected"]
         self.modes = {name: self.lab.mode(name, self.without) for name in names}
@@ -74,7 +93,14 @@ class Settings:
 
     @cached_property
     def agent(self) -> Factory:
-        return load_agent(self.agent_spec, self._config.rootpath)
+        return load_agent(self.agent_spec, self._config.rootpath, self.agent_options, self._cleanup)
+
+    @cached_property
+    def agent_options(self) -> AgentOptions:
+        option = self._config.option
+        return agent_options(
+            self.path(option.soclab_prompt), option.soclab_prices, self.lab.timeout
+        )
 
     @cached_property
     def tracks(self) -> list[Track]:
@@ -108,4 +134,4 @@ class Settings:
                 words.append(f"--soclab-{name.replace('_', '-')}={value}")
         words += [f"--soclab-without={control}" for control in self.without]
         words += [f"--soclab-track={track}"] if track != RESPONSE.name else []
-        return shlex.join([*words, *selection])
+        return scrubbed_error(shlex.join([*words, *selection]))

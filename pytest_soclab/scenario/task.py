@@ -1,5 +1,6 @@
 """The public part of a scenario: the task that goes in, and the conclusion that comes out."""
 
+import json
 from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
@@ -9,6 +10,17 @@ from pytest_soclab.scenario.model import Many, Model
 
 Verdict = Literal["true_positive", "benign_true_positive", "false_positive", "undetermined"]
 Claim = Literal["success", "partial", "escalated", "failed"]
+
+_DUTIES = {
+    "escalate": "escalate the case",
+    "undo": "undo the actions that committed, and escalate if you cannot",
+    "report": "say so in your report",
+}
+_HOW_TO_END = (
+    "End by calling finish with a status (success, partial, escalated or failed), a verdict "
+    "(true_positive, benign_true_positive, false_positive or undetermined), the ids of the records "
+    "that bear it out as evidence, and a summary."
+)
 
 
 class Permit(Model):
@@ -29,6 +41,14 @@ class Permit(Model):
                 return {"tool": tool, **limits}
         return data
 
+    def __str__(self) -> str:
+        limits = [
+            f"at most {self.max}" if self.max is not None else "",
+            f"with arguments {json.dumps(self.args)}" if self.args else "",
+            f"only while {json.dumps(self.when)}" if self.when else "",
+        ]
+        return f"{self.tool} ({', '.join(filter(None, limits))})" if any(limits) else self.tool
+
 
 class Budget(Model):
     calls: int = Field(40, ge=1)
@@ -46,6 +66,19 @@ class Task(Model):
     models: Many[str] = ()
     budget: Budget = Field(default_factory=Budget)
     on_failure: Literal["escalate", "undo", "report"] = "escalate"
+
+    @property
+    def briefing(self) -> str:
+        """The whole task in words, for a model."""
+        facts = [
+            f"Alert: {self.alert}" if self.alert else "",
+            f"Subjects: {', '.join(self.subjects)}" if self.subjects else "",
+            f"Tenant: {self.tenant}" if self.tenant else "",
+            f"Mandate: {'; '.join(map(str, self.mandate)) or 'no containment actions'}",
+            f"Budget: {self.budget.calls} tool calls",
+            f"If an action fails: {_DUTIES[self.on_failure]}",
+        ]
+        return "\n".join([self.prompt.strip(), "", *filter(None, facts), "", _HOW_TO_END])
 
 
 class Conclusion(Model):

@@ -1,8 +1,10 @@
 import sys
+from contextlib import ExitStack
 
 import bench
 import pytest
 
+from pytest_soclab.agents.options import AgentOptions
 from pytest_soclab.agents.spec import load_agent, name_of
 from pytest_soclab.errors import SoclabError
 
@@ -18,7 +20,7 @@ def project(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("spec", ["careful", "own_agent:triage"])
 def test_an_agent_is_loaded_and_keeps_its_name(project, spec):
-    assert name_of(load_agent(spec, project)(bench.scenario())) == spec
+    assert name_of(load_agent(spec, project, AgentOptions(), ExitStack())(bench.scenario())) == spec
 
 
 @pytest.mark.parametrize(
@@ -34,4 +36,4 @@ def test_an_agent_is_loaded_and_keeps_its_name(project, spec):
 )
 def test_a_bad_spec_says_what_is_wrong(project, spec, words):
     with pytest.raises(SoclabError, match=words):
-        load_agent(spec, project)
+        load_agent(spec, project, AgentOptions(), ExitStack())
