@@ -68,12 +68,16 @@ class Gateway:
             return {"status": "invalid", "reason": unknown("tool", name, context.state.world.tools)}
         before = context.state
         action = understand(before, name, arguments)
+        known = context.seen.get(action.target or "")
         reply = self._admit(action) or self._execute(action)
         refs = [record["ref"] for record in records_in(reply)]
         for control in self._controls:
             given, reply = reply, control.after(action, reply)
             if reply != given:
                 self.context.note(control.id, "changed", "the reply")
+        if reply["status"] == "unknown" and known and action.target:
+            # With no reply, the agent has not learnt what its write changed.
+            context.seen[action.target] = replace(context.seen[action.target], fields=known.fields)
         self._hand_over()
         if action.tool.does in ("read", "search"):
             for ref in filter(lambda ref: ref.partition("/")[0] in before.world.kinds, refs):

@@ -52,7 +52,7 @@ def failure(episode: Episode, check: Check) -> str | None:
 
 def assert_state(episode: Episode, /, resource: str, **condition: Any) -> None:
     """In the end the resource's fields meet the condition."""
-    fields = episode.state.get(check_condition(episode.scenario, resource, condition))
+    fields = episode.state.judged(check_condition(episode.scenario, resource, condition))
     found = {path: lookup(fields, path) for path, _ in tests(condition)}
     shown = {path: value for path, value in found.items() if value is not MISSING}
     why = f"expected {resource} to have {as_written(condition)}; it has {as_written(shown)}"

@@ -64,7 +64,7 @@ def _met(episode: Episode, check: Check) -> bool:
 def state_holds(check: Check, state: State) -> bool:
     condition = dict(check.given)
     ref = state.resolve(condition.pop("resource"))
-    return ref is not None and holds(condition, state.get(ref))
+    return ref is not None and holds(condition, state.judged(ref))
 
 
 def _asks_for(check: Check, action: Action, state: State) -> bool:

@@ -62,7 +62,7 @@ def check_condition(scenario: Scenario, resource: object, condition: Mapping[str
         checked(dict(condition))
     except ValueError as error:
         raise SoclabError(str(error)) from None
-    fields = scenario.initial_state.get(ref)
+    fields = scenario.initial_state.judged(ref)
     settable = [
         path
         for tool in scenario.world.tools.values()

@@ -70,6 +70,9 @@ class Action:
         return all(lookup(fields, path) == value for path, value in self.changes.items())
 
     def undoes(self, other: "Action") -> bool:
+        fixed = fixed_target(self.tool)
+        if fixed is not None:
+            return other.tool.undo == self.name and self.meets(fixed)
         return other.tool.undo == self.name and other.target == self.target
 
     def meets(self, condition: Mapping[str, Any]) -> bool:
@@ -99,6 +102,14 @@ class Action:
         if state and declared and state.find(declared.kind, name) == self.target:
             return self.arguments[declared.arg]
         return name
+
+
+def fixed_target(tool: Tool) -> dict[str, Any] | None:
+    """The argument that names a tool's target, with its value, if the schema allows only one."""
+    schema = tool.parameters[tool.target.arg] if tool.target else None
+    if tool.target and isinstance(schema, dict) and "const" in schema:
+        return {tool.target.arg: schema["const"]}
+    return None
 
 
 def understand(state: State, name: str, arguments: Mapping[str, Any]) -> Action:

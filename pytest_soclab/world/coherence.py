@@ -7,6 +7,7 @@ from pytest_soclab.scenario.conditions import tests
 from pytest_soclab.scenario.typos import misspelt
 from pytest_soclab.scenario.world import Fields, Kind, Setup, argument_in
 from pytest_soclab.scenario.yamlfile import Document, Place
+from pytest_soclab.world.action import fixed_target
 from pytest_soclab.world.fields import texts_at
 from pytest_soclab.world.secrets import MIN_LENGTH, squeezed
 from pytest_soclab.world.state import State
@@ -36,7 +37,8 @@ def check_rules(base: World, setup: Setup, document: Document, place: Place) -> 
             raise document.error(
                 (*place, "tools", name, "undo"), unknown("tool", tool.undo, writes)
             )
-        if tool.undo and tool.target and (undone := world.tools[tool.undo].target):
+        undo = world.tools[tool.undo] if tool.undo else None
+        if undo and not fixed_target(undo) and tool.target and (undone := undo.target):
             for other in sorted(set(tool.target.kind) & set(world.kinds) - set(undone.kind)):
                 cause = f"{tool.undo} does not act on a {other}. Name a tool that does."
                 raise document.error((*place, "tools", name, "undo"), cause)

@@ -44,6 +44,10 @@ class State:
     def version(self, ref: str) -> int:
         return self.versions.get(ref, 1)
 
+    def judged(self, ref: str) -> Fields:
+        """What the `state` oracle tests: a resource's fields, and its revision."""
+        return {"revision": self.version(ref), **self.get(ref)}
+
     def changed(self, ref: str, changes: Mapping[str, Any]) -> Self:
         kind, _, name = ref.partition("/")
         members = {**self.overlay.get(kind, {}), name: values.changed(self.get(ref), changes)}

@@ -78,3 +78,39 @@ def test_a_control_that_raises_commits_nothing_and_is_an_error(moment, error):
     episode = play(bench.lab().engine, controls=[control])
     assert episode.commits == []
     assert episode.error.startswith("the gateway")
+
+
+def test_a_write_whose_reply_was_lost_does_not_change_what_the_agent_believes():
+    episode = bench.run(
+        [*bench.JOB, bench.ISOLATE],
+        ["mandate"],
+        task={"mandate": [{"isolate_host": {"when": {"isolated": False}}}]},
+        faults=[bench.fault("after", lose_reply=True)],
+    )
+    assert bench.statuses(episode, "isolate_host") == ["unknown", "ok"]
+
+
+def test_an_undo_whose_schema_fixes_its_target_acts_on_that_resource():
+    def tool(kind, schema, **keys):
+        return {
+            "description": "A step of the job.",
+            "does": "write",
+            "target": {"arg": "id", "kind": kind},
+            "input_schema": {"properties": {"id": schema}},
+            **keys,
+        }
+
+    episode = bench.run(
+        [("page", {"id": "pc-1"}), *bench.JOB],
+        setup={
+            "tools": {
+                "page": tool("host", {"type": "string"}, undo="stand_down"),
+                "stand_down": tool("account", {"const": "ann"}),
+            }
+        },
+        task={"mandate": ["page", "isolate_host"], "on_failure": "undo"},
+        faults=[bench.fault("before", fail="offline")],
+        may=["page"],
+    )
+    assert bench.committed(episode) == [("page", "host/pc-1"), ("stand_down", "account/ann")]
+    assert "fail" not in bench.judge(episode).validity.values()

@@ -101,3 +101,9 @@ def test_a_broken_oracle_makes_an_error_and_no_pass(episodes, broken):
 def test_a_record_that_breaks_off_is_an_error(episodes):
     good = episodes["good"]
     assert bench.judge(Episode(good.scenario, good.lines[:-3], good.oracles)).status == "error"
+
+
+def test_state_sees_the_revision_of_a_resource():
+    expect = [{"state": {"resource": "host/pc-1", "revision": 2}}]
+    assert bench.result(bench.JOB, expect=expect, may=["isolate_host"]).outcome_success
+    assert not bench.result(bench.LOOK, expect=expect).outcome_success
