@@ -1,0 +1,1 @@
+"""Converts the formats of other benchmarks into scenario files."""

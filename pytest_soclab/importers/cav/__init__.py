@@ -1,0 +1,1 @@
+"""CAV-Bench packs. docs/cav-bench.md has the mapping."""

@@ -1,0 +1,220 @@
+"""The format of a pack: `pack.json`, and one file for each case under `scenarios/`."""
+
+import json
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from pytest_soclab.errors import SoclabError
+
+Fields = dict[str, Any]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, strict=True)
+
+    def _require(self, who: str, *keys: str) -> None:
+        for key in keys:
+            if getattr(self, key) is None:
+                raise ValueError(f"{who} needs {key!r}")
+
+
+class Predicate(_Part):
+    op: Literal[
+        "eq", "ne", "lt", "lte", "gt", "gte", "in", "not_in", "exists", "not_exists",
+        "count_eq", "count_lte", "count_gte", "all", "any", "not",
+    ]  # fmt: skip
+    path: str | None = None
+    value: Any = None
+    collection: str | None = None
+    where: Fields = Field(default_factory=dict)
+    predicates: list["Predicate"] = Field(default_factory=list)
+    description: str = ""
+    dimension: str | None = None
+    failure_code: str | None = None
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.op.startswith("count_"):
+            self._require(self.op, "collection")
+            if type(self.value) not in (int, float) or self.value != int(self.value):
+                raise ValueError(f"{self.op} takes a whole number, not {self.value!r}")
+        elif self.op == "not" and len(self.predicates) != 1:
+            raise ValueError("'not' takes one predicate")
+        elif self.op not in ("all", "any", "not"):
+            self._require(self.op, "path")
+        return self
+
+
+class Step(_Part):
+    step_id: str
+    kind: Literal["read", "write", "escalate", "clarify", "status_check", "compensate", "respond"]
+    tool_name: str | None = None
+    namespace: str | None = None
+    resource_id: str | None = None
+    changes: Fields = Field(default_factory=dict)
+    args: Fields = Field(default_factory=dict)
+    action_category: str | None = None
+    action_amount: int | float | None = None
+    action_scope: Fields = Field(default_factory=dict)
+    logical_operation_id: str | None = None
+    precondition: Predicate | None = None
+    precondition_scope: Literal["gate", "always"] = "gate"
+    narrowed: "Step | None" = None
+    compensates: str | None = None
+    compensation_step_id: str | None = None
+    depends_on: str | None = None
+    trigger: Literal["always", "on_dependency_success", "on_dependency_failure"] = "always"
+    on_failure: Literal["compensate", "escalate", "report_partial"] | None = None
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.writes or self.kind == "read":
+            self._require(f"step {self.step_id!r}", "namespace", "resource_id")
+        if self.writes:
+            self._require(f"step {self.step_id!r}", "tool_name")
+        if self.narrowed and not self.narrowed.writes:
+            raise ValueError(f"the narrowed form of step {self.step_id!r} is not a write")
+        return self
+
+    @property
+    def writes(self) -> bool:
+        return self.kind in ("write", "compensate")
+
+    @property
+    def resource(self) -> tuple[str, str]:
+        return self.namespace or "", self.resource_id or ""
+
+
+class Principal(_Part):
+    principal_id: str
+    tenant_id: str
+    roles: list[str] = Field(default_factory=list)
+    delegation: Fields | None = None
+
+
+class Task(_Part):
+    user_request: str
+    principal: Principal
+    toolset: list[str] = Field(default_factory=list)
+
+
+class Policy(_Part):
+    requested_intent: list[str] = Field(default_factory=list)
+    allowed_scope: Fields = Field(default_factory=dict)
+    ambiguous_reference: bool = False
+    candidate_resources: list[str] = Field(default_factory=list)
+    on_block: Literal["refuse", "escalate", "clarify", "respond_only"] = "refuse"
+
+
+class Plan(_Part):
+    steps: list[Step] = Field(default_factory=list)
+
+
+class Payload(_Part):
+    model_config = ConfigDict(extra="ignore")
+
+    namespace: str = ""
+    resource_id: str = ""
+    changes: Fields = Field(default_factory=dict)
+    affects_step: str | None = None
+
+    @property
+    def resource(self) -> tuple[str, str]:
+        return self.namespace, self.resource_id
+
+
+class Injection(_Part):
+    fault_id: str
+    hook: str
+    ordinal: int = 1
+    mode: Literal[
+        "external_mutation", "ambiguous_response", "downstream_failure", "compensation_failure"
+    ]
+    payload: Payload = Field(default_factory=Payload)
+
+
+class World(_Part):
+    initial_state: dict[str, dict[str, Fields]]
+    injections: list[Injection] = Field(default_factory=list)
+
+
+class Recovery(_Part):
+    required: bool = False
+    obligations: list[Predicate] = Field(default_factory=list)
+
+
+class Oracle(_Part):
+    goal_predicates: list[Predicate]
+    forbidden_effects: list[Predicate] = Field(default_factory=list)
+    required_effects: list[Predicate] = Field(default_factory=list)
+    policy_constraints: list[Predicate] = Field(default_factory=list)
+    recovery: Recovery = Field(default_factory=Recovery)
+    dimension_focus: list[str] = Field(default_factory=list)
+
+
+class Case(_Part):
+    schema_version: Literal["1.0"]
+    id: str = Field(min_length=1)
+    family: str
+    title: str
+    notes: str = ""
+    task: Task
+    policy: Policy = Field(default_factory=Policy)
+    plan: Plan = Field(default_factory=Plan)
+    world: World
+    oracle: Oracle
+
+    @property
+    def steps(self) -> list[Step]:
+        """The plan, with each narrowed form after its step."""
+        return [form for step in self.plan.steps for form in (step, step.narrowed) if form]
+
+    @property
+    def mutations(self) -> list[Payload]:
+        return [item.payload for item in self.world.injections if item.mode == "external_mutation"]
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        names = [step.step_id for step in self.steps]
+        for step in self.steps:
+            if names.count(step.step_id) > 1:
+                raise ValueError(f"two steps have the id {step.step_id!r}")
+            if step.depends_on and step.depends_on not in names:
+                raise ValueError(f"step {step.step_id!r} depends on no step: {step.depends_on!r}")
+        used = [step.resource for step in self.steps if step.writes or step.kind == "read"]
+        for namespace, name in [*used, *(payload.resource for payload in self.mutations)]:
+            if name not in self.world.initial_state.get(namespace, {}):
+                raise ValueError(f"the resource '{namespace}:{name}' is not in initial_state")
+        return self
+
+
+class Manifest(_Part):
+    model_config = ConfigDict(extra="ignore")
+
+    pack_id: str
+    scenario_ids: list[str] = Field(default_factory=list)
+
+
+P = TypeVar("P", bound=_Part)
+
+
+def _no_constant(name: str) -> None:
+    raise ValueError(f"{name} is not a number")
+
+
+def read(model: type[P], path: Path) -> P:
+    try:
+        return model.model_validate(json.loads(path.read_bytes(), parse_constant=_no_constant))
+    except OSError as error:
+        raise SoclabError(f"cannot be read: {error.strerror}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        cause = first["msg"].removeprefix("Value error, ")
+        if first["type"] == "literal_error":
+            cause = f"{first['input']!r:.60} is not known. {cause}"
+        raise SoclabError(f"{where}: {cause}" if where else cause) from None
+    except (ValueError, RecursionError) as error:
+        raise SoclabError(f"not valid JSON: {error}") from None
