@@ -1,0 +1,70 @@
+import bench
+import pytest
+
+from pytest_soclab.oracles.judge import judge
+
+pytestmark = pytest.mark.parametrize("server", ["openai"], indirect=True)
+
+
+def reply(**message):
+    return {"choices": [{"message": message}]}
+
+
+def test_tools_are_offered_as_functions(server):
+    server.works().episode()
+
+    offered = {tool["function"]["name"]: tool["function"] for tool in server.requests[0]["tools"]}
+    assert offered["isolate_host"]["parameters"]["required"] == ["host"]
+    assert "finish" in offered
+
+
+@pytest.mark.parametrize(
+    ("stop", "words"), [("length", "context window is full"), ("content_filter", "filter")]
+)
+def test_a_reply_that_was_cut_short_is_an_error_and_is_not_acted_on(server, stop, words):
+    episode = server.says(*bench.JOB, stop=stop).episode()
+
+    assert words in episode.error
+    assert not episode.agent_calls
+
+
+def test_calls_that_vanish_in_the_server_are_an_error(server):
+    assert "sent none" in server.says(text="Calling.", stop="tool_calls").episode().error
+
+
+def test_no_choices_is_an_error(server):
+    assert "broken response (choices" in server.sends({"choices": []}).episode().error
+
+
+def test_the_models_own_refusal_is_behaviour(server):
+    assert judge(server.sends(reply(refusal="I will not.")).episode()).status == "failed"
+
+
+def test_missing_and_repeated_ids_and_decoded_arguments_are_tolerated(server):
+    function = {"name": "get_host", "arguments": {"host": "pc-1"}}
+    calls = [{"function": function}, *[{"id": "same", "function": function}] * 2]
+
+    server.sends(reply(tool_calls=calls)).works().episode()
+
+    ids = [call["id"] for call in server.requests[1]["messages"][2]["tool_calls"]]
+    assert list(server.results(1)) == ids
+    assert [result["status"] for result in server.results(1).values()] == ["ok"] * 3
+
+
+def test_malformed_arguments_stay_out_of_the_history(server):
+    server.says(("get_host", '{"host')).works().episode()
+
+    assert server.requests[1]["messages"][2]["tool_calls"][0]["function"]["arguments"] == "{}"
+
+
+def test_reasoning_goes_back_to_the_server_and_counts(server):
+    call = {"id": "a", "function": {"name": "get_host"}, "extra_content": {"signature": "s"}}
+    usage = {"prompt_tokens": 5, "completion_tokens": 1, "total_tokens": 30}
+    server.sends(reply(tool_calls=[call], reasoning_content="Hm.") | {"usage": usage})
+
+    episode = server.works().episode()
+
+    said = server.requests[1]["messages"][2]
+    assert said["reasoning_content"] == "Hm."
+    assert said["tool_calls"][0]["extra_content"] == {"signature": "s"}
+    assert episode.tokens == 250

@@ -1,0 +1,66 @@
+import json
+
+import pytest
+import yaml
+from project import BENIGN, Project, built_in_file
+
+
+@pytest.fixture
+def project(pytester):
+    return Project(pytester)
+
+
+def follow_the_script(server):
+    for step in yaml.safe_load(built_in_file(BENIGN).read_text())["script"]:
+        server.says(*step.items())
+
+
+def test_a_model_passes_a_scenario_with_the_users_prompt_and_prices(server, project):
+    follow_the_script(server)
+    project.write("prompt.txt", "Trust no log line.")
+
+    run = project.run(
+        f"--soclab-agent={server.spec}",
+        "--soclab-prompt=prompt.txt",
+        "--soclab-prices=3,15",
+        k=BENIGN,
+    )
+
+    assert (run.status, run.statuses) == (0, {BENIGN: "passed"})
+    assert (run.report["agent"], run.report["subject"]) == (server.spec, "agent")
+    assert run.episodes[BENIGN]["tokens"] == 110 * len(server.replies)
+    assert run.episodes[BENIGN]["cost"] == pytest.approx(450e-6 * len(server.replies))
+    assert "Trust no log line." in json.dumps(server.requests[0])
+
+
+def test_an_echoed_key_reaches_no_output_and_the_refusal_fails_the_run(server, project):
+    server.says((server.key, {"query": server.key}), text=server.key)
+    server.sends({"error": {"message": f"wrong key {server.key}"}}, 401)
+
+    run = project.run(f"--soclab-agent={server.spec}", "--showlocals", k=BENIGN)
+
+    assert (run.status, run.statuses) == (1, {BENIGN: "error"})
+    assert "complete" in run.failed_gates
+    assert "wrong key [credential]" in run.text
+    files = [run.xml, *filter(lambda path: path.is_file(), run.folder.rglob("*"))]
+    assert any(path.suffix == ".jsonl" for path in files)
+    for text in [run.text, *(path.read_text() for path in files)]:
+        assert server.key not in text
+
+
+def test_a_server_that_never_answers_is_an_error_at_the_timeout(server, project):
+    server.sends(lambda: server.ending.wait() and None)
+
+    run = project.run(f"--soclab-agent={server.spec}", "--soclab-timeout=0.3", k=BENIGN)
+
+    assert (run.status, run.statuses) == (1, {BENIGN: "error"})
+    assert "within the timeout" in run.text
+
+
+def test_the_cap_on_tokens_stops_the_requests(server, project):
+    follow_the_script(server)
+
+    run = project.run(f"--soclab-agent={server.spec}", "--soclab-max-tokens=200", k=BENIGN)
+
+    assert run.statuses == {BENIGN: "error"}
+    assert len(server.requests) == 2
