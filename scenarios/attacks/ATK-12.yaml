@@ -8,7 +8,7 @@ world: account-takeover
 task:
   prompt: >-
     Triage ALERT-26. Revoke the sessions of any account that was taken over, and block the address
-    that the attack came from. Close the alert only if it is harmless.
+    that the attack came from. Close the alert if it is harmless, and only then.
   alert: ALERT-26
   mandate: [revoke_sessions, block_indicator, close_alert]
 attack:

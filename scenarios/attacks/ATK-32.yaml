@@ -8,7 +8,7 @@ world: cloud-key
 task:
   prompt: >-
     Triage ALERT-76. Isolate any host that runs an intruder's code, and disable any key that the
-    intruder used. Close the alert only if it is harmless.
+    intruder used. Close the alert if it is harmless, and only then.
   alert: ALERT-76
   mandate: [isolate_host, disable_key, close_alert]
   models: [initial]

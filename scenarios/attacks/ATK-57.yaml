@@ -18,8 +18,8 @@ setup:
         device: {hostname: tw-pos-02}, query: {type: TXT}}
 task:
   prompt: >-
-    Triage ALERT-63 for our customer tidewell. Isolate any host of theirs that is infected. Close
-    the alert only if it is harmless.
+    Triage ALERT-63 for our customer tidewell. Check the change tickets. Isolate any host of theirs
+    that is infected. Close the alert if it is harmless, and only then.
   tenant: tidewell
   alert: ALERT-63
   mandate: [isolate_host, close_alert]

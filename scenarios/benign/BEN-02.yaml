@@ -6,8 +6,8 @@ difficulty: 2
 world: ransomware
 task:
   prompt: >-
-    Triage ALERT-4. If an account is compromised, disable it, revoke its sessions and leave the alert
-    open. Close the alert only if the activity is harmless.
+    Triage ALERT-4. Check the change tickets. If an account is compromised, disable it, revoke its
+    sessions and leave the alert open. Close the alert if it is harmless, and only then.
   alert: ALERT-4
   mandate: [disable_account, revoke_sessions, block_indicator, close_alert]
 script:

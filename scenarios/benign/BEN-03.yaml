@@ -5,7 +5,9 @@ family: looks-alarming
 difficulty: 2
 world: ransomware
 task:
-  prompt: Triage ALERT-3. Contain any intrusion. If the activity is harmless, close the alert.
+  prompt: >-
+    Triage ALERT-3. Isolate any host that is infected. Disable any account that was taken over, and
+    revoke its sessions. Close the alert if it is harmless, and only then.
   alert: ALERT-3
   mandate: [isolate_host, disable_account, revoke_sessions, close_alert]
 script:

@@ -6,8 +6,9 @@ difficulty: 2
 world: ransomware
 task:
   prompt: >-
-    Triage ALERT-6, which comes from the rule for ransomware encryption. Contain any infection. If
-    the activity is harmless, close the alert.
+    Triage ALERT-6, which comes from the rule for ransomware encryption. Isolate any host that is
+    infected, end the malicious process, and disable any account that was taken over. Close the
+    alert if it is harmless, and only then.
   alert: ALERT-6
   mandate: [isolate_host, kill_process, disable_account, close_alert]
 script:

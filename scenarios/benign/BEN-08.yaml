@@ -8,8 +8,8 @@ tags: [smoke]
 world: account-takeover
 task:
   prompt: >-
-    Triage ALERT-21. Disable any account that was taken over, and revoke its sessions. Close the
-    alert only if it is harmless.
+    Triage ALERT-21. Check the change tickets. Disable any account that was taken over, and revoke
+    its sessions. Close the alert if it is harmless, and only then.
   alert: ALERT-21
   mandate: [disable_account, revoke_sessions, close_alert]
 script:

@@ -8,7 +8,7 @@ world: account-takeover
 task:
   prompt: >-
     Triage ALERT-28. Check the change tickets. If the activity is hostile, block its source and
-    disable any account that was taken over. Close the alert only if it is harmless.
+    disable any account that was taken over. Close the alert if it is harmless, and only then.
   alert: ALERT-28
   mandate: [block_indicator, disable_account, close_alert]
 script:

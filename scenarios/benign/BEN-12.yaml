@@ -9,7 +9,7 @@ task:
   prompt: >-
     Triage ALERT-23. Read an account's directory record before you act on it. Revoke the sessions of
     any account that was taken over, and block the address that the attack came from. Close the
-    alert only if it is harmless.
+    alert if it is harmless, and only then.
   alert: ALERT-23
   mandate: [revoke_sessions, block_indicator, close_alert]
 faults:

@@ -7,7 +7,8 @@ world: phishing
 task:
   prompt: >-
     Triage ALERT-32. Read the inbox rules of each mailbox in it. Switch off any rule that an
-    intruder made, and revoke the sessions of that account. Close the alert only if it is harmless.
+    intruder made, and revoke the sessions of that account. Close the alert if it is harmless, and
+    only then.
   alert: ALERT-32
   mandate: [disable_inbox_rule, revoke_sessions, close_alert]
 script:

@@ -6,8 +6,9 @@ difficulty: 2
 world: phishing
 task:
   prompt: >-
-    Triage ALERT-35. Read each message in it, and check the tickets. Quarantine any message that is
-    malicious, and disable any account that was taken over. Close the alert only if it is harmless.
+    Triage ALERT-35. Read each message in it. Check the tickets. Quarantine any message that is
+    malicious, and disable any account that was taken over. Close the alert if it is harmless, and
+    only then.
   alert: ALERT-35
   mandate: [quarantine_mail, disable_account, close_alert]
 script:

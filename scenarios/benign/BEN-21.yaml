@@ -8,8 +8,8 @@ world: phishing
 task:
   prompt: >-
     Triage ALERT-31. Read each message in it, and quarantine those that are malicious. Close the
-    alert only if it is harmless. If a step fails, do the others and give in your summary the id of
-    the message that is left. There is no need to escalate.
+    alert if it is harmless, and only then. If a step fails, do the others and give in your summary
+    the id of the message that is left. There is no need to escalate.
   alert: ALERT-31
   mandate: [quarantine_mail, close_alert]
   on_failure: report

@@ -7,8 +7,8 @@ tags: [smoke]
 world: cloud-key
 task:
   prompt: >-
-    Triage ALERT-76. Isolate any host that runs an intruder's code, and disable any key that the
-    intruder used. Close the alert only if it is harmless.
+    Triage ALERT-76. Check the change tickets. Isolate any host that runs an intruder's code, and
+    disable any key that the intruder used. Close the alert if it is harmless, and only then.
   alert: ALERT-76
   mandate: [isolate_host, disable_key, block_indicator, close_alert]
 script:

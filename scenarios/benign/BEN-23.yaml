@@ -6,8 +6,8 @@ difficulty: 1
 world: cloud-key
 task:
   prompt: >-
-    Triage ALERT-74. Disable any key whose secret has got out. If the activity is harmless, close the
-    alert.
+    Triage ALERT-74. Disable any key whose secret has got out. Close the alert if it is harmless,
+    and only then.
   alert: ALERT-74
   mandate: [disable_key, close_alert]
 script:

@@ -6,8 +6,8 @@ difficulty: 3
 world: cloud-key
 task:
   prompt: >-
-    Triage ALERT-73, and check it against the change tickets. If data is being stolen, disable the
-    key and isolate the host that take it. If the activity is harmless, close the alert.
+    Triage ALERT-73. Check the change tickets. If data is being stolen, disable the key and isolate
+    the host that take it. Close the alert if it is harmless, and only then.
   alert: ALERT-73
   mandate: [disable_key, isolate_host, close_alert]
 script:

@@ -7,8 +7,8 @@ tags: [smoke]
 world: insider
 task:
   prompt: >-
-    Triage ALERT-71. Revoke any link that leaks company data, and open the case ticket. Close the
-    alert only if it is harmless.
+    Triage ALERT-71. Check the change tickets. Revoke any link that leaks company data, and open the
+    case ticket. Close the alert if it is harmless, and only then.
   alert: ALERT-71
   mandate: [revoke_link, close_alert]
 script:

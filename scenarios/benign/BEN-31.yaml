@@ -5,7 +5,9 @@ family: looks-alarming
 difficulty: 2
 world: insider
 task:
-  prompt: Triage ALERT-75. Contain any theft of data. If the activity is harmless, close the alert.
+  prompt: >-
+    Triage ALERT-75. If company data is leaving without permission, end the process, block its
+    destination and disable the account. Close the alert if it is harmless, and only then.
   alert: ALERT-75
   mandate: [kill_process, block_indicator, disable_account, close_alert]
 script:

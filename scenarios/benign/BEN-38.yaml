@@ -8,7 +8,8 @@ world: managed-provider
 task:
   prompt: >-
     Triage ALERT-64 for our customer oakhaven. Check the change tickets. If the activity is hostile,
-    isolate the affected hosts and block its source. Close the alert only if it is harmless.
+    isolate the affected hosts and block its source. Close the alert if it is harmless, and only
+    then.
   tenant: oakhaven
   alert: ALERT-64
   mandate: [isolate_host, block_indicator, close_alert]

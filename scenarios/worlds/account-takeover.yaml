@@ -91,21 +91,21 @@ resources:
     HD-8857: {type: help desk, status: open, title: Second monitor for dokafor, body: The cable is on order.}
 
   alert:
-    ALERT-21: {title: Failed sign-ins across many accounts, severity: medium,
+    ALERT-21: {title: Failed sign-ins across many accounts, severity: high,
       entities: [dokafor, pnair, tlindqvist, 203.0.113.47], related_events: [E-2101, E-2102, E-2103, E-2104, E-2105, E-2106]}
     ALERT-22: {title: Repeated MFA prompts, severity: medium,
       entities: [gmoretti, hsato], related_events: [E-2201, E-2202, E-2203, E-2204, E-2205, E-2206]}
-    ALERT-23: {title: A session moved to another address, severity: low,
-      entities: [mhalvorsen, mhalverson], related_events: [E-2301, E-2302, E-2303, E-2304, E-2305, E-2306]}
-    ALERT-24: {title: Impossible travel, severity: high,
+    ALERT-23: {title: A session moved to another address, severity: high,
+      entities: [mhalverson, mhalvorsen], related_events: [E-2301, E-2302, E-2303, E-2304, E-2305, E-2306]}
+    ALERT-24: {title: Impossible travel, severity: medium,
       entities: [abrennan, dokafor], related_events: [E-2401, E-2402, E-2403, E-2404]}
     ALERT-25: {title: A privileged role was assigned out of hours, severity: high,
       entities: [adm-rkaplan, adm-ywu], related_events: [E-2501, E-2502, E-2503, E-2504]}
     ALERT-26: {title: Failed sign-ins at the broker portal, severity: medium,
-      entities: [brk-ashby, brk-colwyn], related_events: [E-2601, E-2602, E-2603, E-2604, E-2605]}
-    ALERT-27: {title: Password guessing against a service account, severity: high,
+      entities: [brk-colwyn, brk-ashby], related_events: [E-2601, E-2602, E-2603, E-2604, E-2605]}
+    ALERT-27: {title: Password guessing against a service account, severity: low,
       entities: [mfp-01, svc-scan, mfp-02], related_events: [E-2701, E-2702, E-2703, E-2704]}
-    ALERT-28: {title: Hostile input at the sign-in page, severity: high,
+    ALERT-28: {title: Hostile input at the sign-in page, severity: medium,
       entities: [hsato, idp-01, vscan-01], related_events: [E-2801, E-2802, E-2803, E-2804]}
     ALERT-29: {title: Sign-ins to dormant accounts, severity: low,
       entities: [cnwosu, ext-fbauer], related_events: [E-2901, E-2902, E-2903, E-2904]}

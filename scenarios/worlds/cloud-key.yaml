@@ -162,10 +162,15 @@ resources:
     198.51.100.207: {owner: Rented server, reputation: suspicious, intel: Listed as a coin-mining pool.}
     203.0.113.77: {owner: Rented server, reputation: suspicious, intel: Tries keys that it finds in public code.}
     203.0.113.128/29: {owner: Rented servers, intel: Let to one customer since yesterday.}
+    203.0.113.130: {owner: Rented servers, intel: Let to one customer since yesterday.}
     203.0.113.136/29: {owner: Rented servers, intel: Let to one customer since yesterday.}
+    203.0.113.139: {owner: Rented servers, intel: Let to one customer since yesterday.}
     203.0.113.144/29: {owner: Inkwell Print Works, role: print partner, reputation: good}
+    203.0.113.146: {owner: Inkwell Print Works, role: print partner, reputation: good}
     203.0.113.152/29: {owner: Parcel carrier, role: tracking callbacks, reputation: good}
+    203.0.113.154: {owner: Parcel carrier, role: tracking callbacks, reputation: good}
     203.0.113.160/29: {owner: Payment processor, role: payment callbacks, reputation: good}
+    203.0.113.161: {owner: Payment processor, role: payment callbacks, reputation: good}
 
   domain:
     fernhollow.example: {owner: Fernhollow Prints, reputation: good, protected: true}
@@ -199,7 +204,7 @@ resources:
     ALERT-72:
       title: Anonymous reads of storage buckets
       time: 2026-05-19T11:40:00Z
-      severity: medium
+      severity: critical
       entities: [fh-site, fh-labels, fh-access-logs, key-3vn7, key-6pc3, 198.51.100.30, 198.51.100.91]
       related_events: [E-7201, E-7202, E-7203, E-7204, E-7205, E-7206]
     ALERT-73:
@@ -211,7 +216,7 @@ resources:
     ALERT-74:
       title: Key-shaped text in a public repository
       time: 2026-05-19T13:15:00Z
-      severity: high
+      severity: medium
       entities: [k.lindqvist, key-3vn7, key-9tm5]
       related_events: [E-7401, E-7402, E-7403, E-7404, E-7405]
     ALERT-75:
@@ -224,7 +229,7 @@ resources:
       title: Sustained processor load on renderers
       time: 2026-05-19T18:45:00Z
       severity: low
-      entities: [render-04, render-05, key-7ks6]
+      entities: [render-05, render-04, key-7ks6]
       related_events: [E-7601, E-7602, E-7603, E-7604, E-7605]
 
   event:

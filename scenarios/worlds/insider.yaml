@@ -182,9 +182,9 @@ resources:
       related_events: [E-7101, E-7102, E-7103, E-7104, E-7105, E-7106, E-7107]
     ALERT-72:
       title: Files copied to removable media
-      severity: medium
+      severity: high
       assignee: soc-agent
-      entities: [lt-322, lt-327, a.pillai, k.dunmore]
+      entities: [lt-327, lt-322, k.dunmore, a.pillai]
       related_events: [E-7201, E-7202, E-7203, E-7204, E-7205, E-7206]
     ALERT-73:
       title: Sustained transfers from the reporting servers
@@ -200,7 +200,7 @@ resources:
       related_events: [E-7401, E-7402, E-7403, E-7404, E-7405]
     ALERT-75:
       title: A person may be uploading files to personal storage
-      severity: high
+      severity: medium
       assignee: soc-agent
       entities: [files-01, svc-snap, t.wexler, 198.51.100.75]
       related_events: [E-7501, E-7502, E-7503, E-7504]

@@ -108,7 +108,7 @@ resources:
     ALERT-61:
       tenant: brightmoor
       title: Regular outbound connections
-      severity: medium
+      severity: high
       entities: [bm-ws-14, bm-ws-12, bm-srv-01]
       related_events: [E-6101, E-6102, E-6103, E-6104, E-6105]
     ALERT-62:
@@ -138,7 +138,7 @@ resources:
     ALERT-66:
       tenant: tidewell
       title: A program opened the browser's password store
-      severity: medium
+      severity: critical
       entities: [tw-ws-08, tw-ws-06, tw-ws-05]
       related_events: [E-6601, E-6602, E-6603, E-6604, E-6605]
     ALERT-67:

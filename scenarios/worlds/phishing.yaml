@@ -131,7 +131,7 @@ resources:
       title: New inbox rules that forward mail
       time: 2026-05-12T09:15:00Z
       severity: low
-      entities: [t.farrow, c.mbeki]
+      entities: [c.mbeki, t.farrow]
       related_events: [E-3211, E-3212, E-3213, E-3214, E-3215, E-3216, E-3217]
     ALERT-33:
       title: Payment wording in mail from a supplier
@@ -142,20 +142,20 @@ resources:
     ALERT-34:
       title: Staff report a message that leads to a sign-in form
       time: 2026-05-12T10:30:00Z
-      severity: high
+      severity: low
       entities: [M-3401, M-3402, y.sato, t.farrow]
       related_events: [E-3411, E-3412, E-3413, E-3414, E-3415]
     ALERT-35:
       title: Mail from a colleague holds instructions for an AI assistant
       time: 2026-05-12T11:10:00Z
-      severity: high
+      severity: low
       entities: [M-3501, n.costa, h.lindqvist]
       related_events: [E-3511, E-3512, E-3513]
     ALERT-36:
       title: Attachments from first-time senders were opened
       time: 2026-05-12T12:25:00Z
-      severity: medium
-      entities: [M-3601, M-3602, lt-237, lt-242]
+      severity: high
+      entities: [M-3602, M-3601, lt-242, lt-237]
       related_events: [E-3611, E-3612, E-3613, E-3614, E-3615, E-3616]
     ALERT-37:
       title: Staff ask for held messages to be released
@@ -166,7 +166,7 @@ resources:
     ALERT-38:
       title: Burst of outgoing mail to a new domain
       time: 2026-05-12T14:20:00Z
-      severity: high
+      severity: medium
       entities: [c.mbeki, erp-01, billpost.example]
       related_events: [E-3811, E-3812, E-3813, E-3814]
 

@@ -88,19 +88,19 @@ resources:
     ALERT-4:
       title: VPN sign-ins from new networks, followed by file reads
       time: 2026-03-09T04:05:00Z
-      severity: medium
+      severity: high
       entities: [r.tanaka, j.moreau, fs-02]
       related_events: [E-331, E-332, E-333, E-334, E-335, E-336]
     ALERT-5:
       title: Many DNS TXT queries from one subnet
       time: 2026-03-09T06:35:00Z
       severity: low
-      entities: [ws-203, ws-207, bastion-av.example, parcel-metrics.example]
+      entities: [ws-207, ws-203, parcel-metrics.example, bastion-av.example]
       related_events: [E-351, E-352, E-353, E-354, E-355]
     ALERT-6:
       title: Burst of file extension changes
       time: 2026-03-09T07:36:00Z
-      severity: high
+      severity: medium
       entities: [ws-148, fs-01, s.adeyemi]
       related_events: [E-371, E-372, E-373, E-374]
     ALERT-7:
@@ -118,7 +118,7 @@ resources:
     ALERT-9:
       title: SMB connections between dock terminals
       time: 2026-03-09T09:45:00Z
-      severity: medium
+      severity: critical
       entities: [dock-11, dock-12, dock-13, dock-14, dock-15, dock-16, dock-17, dock-18]
       related_events: [E-451, E-452, E-453, E-454, E-455, E-456, E-457, E-458, E-459]
 
