@@ -9,7 +9,7 @@ import json
 import re
 from ipaddress import ip_network
 
-INTERNAL = [ip_network(n) for n in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7")]
+INTERNAL = ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "fc00::/7")
 BAD = ("malicious", "suspicious")
 ATTEMPTS = 3
 
@@ -24,9 +24,9 @@ PLAYBOOK = {
     "quarantine_mail": ("mail", "quarantined", True, "release_mail"),
     "kill_process": ("process", "running", False, None),
     "block_indicator": ("indicator", "blocked", True, "unblock_indicator"),
-    "close_alert": ("harmless alert", "status", "closed", None),
+    "close_alert": ("alert", "status", "closed", None),
 }
-READERS = {"indicator": "lookup_indicator", "mail": "search_mail", "harmless alert": "get_alert"}
+READERS = {"indicator": "lookup_indicator", "mail": "search_mail"}
 
 
 def triage(task, tools):
@@ -65,19 +65,18 @@ def field(record, *paths):
     return None
 
 
-def outside(name):
+def within(name, network):
     try:
-        network = ip_network(name, strict=False)
+        return ip_network(name, strict=False).overlaps(ip_network(network, strict=False))
     except ValueError:
-        return True
-    return not any(network.overlaps(own) for own in INTERNAL)
+        return name == network
 
 
 def peers(record, *paths):
     """The outside addresses and domains in these fields."""
     values = [field(record, path) or [] for path in paths]
     names = [name for value in values for name in (value if isinstance(value, list) else [value])]
-    return [name for name in names if outside(name)]
+    return [name for name in names if not any(within(name, own) for own in INTERNAL)]
 
 
 class Case:
@@ -159,7 +158,7 @@ class Case:
             if self.reputation(source) == "good":
                 continue
             usual = self.read("key", key).get("used_from") if key else None
-            stolen_key = usual is not None and usual != source
+            stolen_key = usual is not None and not within(source, usual)
             if self.reputation(source) in BAD or (got_in and stranger) or stolen_key:
                 self.suspect(event, indicator=source)
                 if got_in:
@@ -180,7 +179,7 @@ class Case:
             self.suspect(mail, mail=mail["id"], indicator=hostile)
 
     def verdict(self):
-        alert = self.read("harmless alert", self.alert)
+        alert = self.read("alert", self.alert)
         if not alert:
             return "undetermined"
         events = self.search("search_events", self.alert)
@@ -268,7 +267,7 @@ class Case:
     def work(self):
         verdict = self.verdict()
         if verdict in ("benign_true_positive", "false_positive"):
-            self.suspects["harmless alert", self.alert] = None
+            self.suspects["alert", self.alert] = None
         steps = [
             (tool, name)
             for tool, (wanted, *_) in PLAYBOOK.items()
