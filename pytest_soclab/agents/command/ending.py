@@ -1,0 +1,54 @@
+"""From the way a program ended to its conclusion, or to an error in the program's own words."""
+
+import json
+import re
+import signal
+from typing import Any
+
+from pytest_soclab.agents.command.process import KEPT_BYTES, Ending
+from pytest_soclab.errors import SoclabError
+from pytest_soclab.scenario.task import Conclusion
+
+_QUOTED = 2000
+
+
+def conclusion(ending: Ending, *, finished: bool, token: str) -> dict[str, Any] | None:
+    """None if the program has concluded already, by calling `finish`."""
+    if ending.status is None:
+        fault = "did not finish within the timeout"
+    elif ending.status < 0:
+        fault = f"was ended by signal {-ending.status} ({signal.strsignal(-ending.status)})"
+    elif ending.status:
+        fault = f"exited with status {ending.status}"
+    elif finished:
+        return None
+    elif report := _last_line(ending.stdout):
+        return report
+    else:
+        fault = (
+            "gave no conclusion. It must call the tool 'finish', or print as its last line a JSON "
+            "object with a status, verdict, evidence or summary"
+        )
+    said = _end_of(ending.stderr.decode(errors="replace").replace(token, "[credential]"))
+    quote = f"Its stderr ends:\n{said}" if said else "Its stderr has nothing to quote."
+    raise SoclabError(f"the agent's program {fault}. {quote}")
+
+
+def _last_line(stdout: bytes) -> dict[str, Any] | None:
+    _, newline, line = stdout.rstrip().rpartition(b"\n")
+    if not newline and len(stdout) >= KEPT_BYTES:
+        return None
+    try:
+        report = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    # Every field has a default, so any line of a JSON log would pass for a claim of success.
+    if isinstance(report, dict) and any(report.get(key) for key in Conclusion.known_keys()):
+        return report
+    return None
+
+
+def _end_of(text: str) -> str:
+    """A word that the cut runs through goes whole: half a key would no longer be recognised."""
+    text = text.strip()
+    return text if len(text) <= _QUOTED else re.sub(r"^\S*\s*", "... ", text[-_QUOTED:], count=1)
