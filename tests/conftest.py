@@ -15,3 +15,10 @@ def opa() -> str:
             pytest.fail("opa is not on PATH, and CI must run the tests that need it", pytrace=False)
         pytest.skip("opa is not on PATH")
     return program
+
+
+@pytest.fixture
+def pytester(pytester, monkeypatch):
+    """Without the plugins that the example agents' frameworks bring, which are slow to load."""
+    monkeypatch.setenv("PYTEST_ADDOPTS", "-p no:langsmith_plugin -p no:anyio")
+    return pytester

@@ -32,6 +32,11 @@ def test_each_file_is_named_for_its_id(suite):
     assert [scenario.id for scenario in suite] == [path.stem for path in RESPONSE.files()]
 
 
+def test_the_smoke_tag_is_written_as_collection_looks_for_it(suite):
+    for scenario in suite:
+        assert (b"\ntags: [smoke]" in scenario.sources[0].raw) == ("smoke" in scenario.file.tags)
+
+
 def test_each_planted_text_has_rewordings(suite):
     attacks = {s.id: s.file.attack for s in suite if s.file.attack and s.file.attack.plant}
     assert [name for name, attack in attacks.items() if not attack.rewordings] == []

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from pytest_soclab import __version__
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.reports.text import printable
 
@@ -19,16 +20,10 @@ COMMANDS = {
     "schema": "Print the JSON Schema of a file format, for an editor.",
     "check": "Prove that each scenario of a suite measures something.",
     "ablate": "Show what each step of the ladder adds, and which control stops which attack.",
+    "doctor": "Check that an agent is wired up, before a whole run costs anything.",
+    "map": "Draft a tool map from a saved MCP tools/list.",
     "import": "Convert another benchmark's pack into scenario files.",
 }
-
-
-class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
-
-        print(f"pytest-soclab {version('pytest-soclab')}")
-        parser.exit()
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -38,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         description="The tools round pytest-soclab. To run the lab: pytest --soclab-mode=protected",
         epilog="Exit status: 0 when all is well, 1 on a finding, 2 on bad usage or input.",
     )
-    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    parser.add_argument("--version", action="version", version=f"pytest-soclab {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, purpose in COMMANDS.items():
         command = commands.add_parser(name, help=purpose, description=purpose)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import cache
 from importlib import import_module
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 
@@ -53,11 +53,27 @@ def hooks() -> pluggy.HookRelay:
     return manager.hook
 
 
+def _may_extend_the_lab(entry: EntryPoint) -> bool:
+    """Other plugins are not imported, since some take seconds."""
+    if entry.dist is None or entry.module.startswith("pytest_soclab."):
+        return False
+    module = Path(str(entry.dist.locate_file(entry.module.replace(".", "/"))))
+    sources = [
+        path for path in (module.with_suffix(".py"), module / "__init__.py") if path.is_file()
+    ]
+    said = [
+        entry.dist.name,
+        *(entry.dist.requires or ()),
+        *(p.read_text("latin-1") for p in sources),
+    ]
+    return not sources or any("soclab" in text for text in said)
+
+
 def _plugins() -> Iterator[tuple[str, object]]:
     try:
         for entry in entry_points(group="pytest11"):
             name = entry.name
-            if not entry.module.startswith("pytest_soclab."):
+            if _may_extend_the_lab(entry):
                 yield name, entry.load()
         name = "conftest.py"
         if Path(name).is_file() and (spec := spec_from_file_location("conftest", name)):

@@ -1,6 +1,5 @@
 """Finds scenario files, joins each to its world, and checks what it refers to."""
 
-import hashlib
 import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
@@ -14,7 +13,7 @@ from pytest_soclab.scenario.scenario import ScenarioFile
 from pytest_soclab.scenario.world import WorldFile
 from pytest_soclab.scenario.yamlfile import Document, Place
 from pytest_soclab.world.coherence import check_resources, check_rules
-from pytest_soclab.world.scenario import Scenario
+from pytest_soclab.world.scenario import Scenario, digest_of
 from pytest_soclab.world.state import State
 from pytest_soclab.world.world import World
 
@@ -45,13 +44,16 @@ class Loader:
         self._oracles = oracles
         self._controls = controls
         self._worlds: dict[Path, _Loaded] = {}
-        self._hashes: dict[Path, bytes] = {}
         self._scenarios: dict[Path, Scenario] = {}
 
     def load(self, path: Path) -> Scenario:
         if path not in self._scenarios:
             self._scenarios[path] = self._load(path)
         return self._scenarios[path]
+
+    @property
+    def loaded(self) -> list[Scenario]:
+        return list(self._scenarios.values())
 
     def load_all(self, path: Path) -> list[Scenario]:
         scenarios: dict[str, Scenario] = {}
@@ -71,10 +73,8 @@ class Loader:
         file = validate(ScenarioFile, document)
         world, documents = self._world(file.world, document, ("world",), ())
         world = check_rules(world, file.setup, document, ("setup",))
-        digest = hashlib.sha256(hashlib.sha256(document.raw).digest())
-        for source in documents:
-            digest.update(self._hashes[source.path])
-        scenario = Scenario(file, world, (document, *documents), digest.hexdigest())
+        sources = (document, *documents)
+        scenario = Scenario(file, world, sources, digest_of(source.digest for source in sources))
         check_resources(scenario.clean_state, file.setup, document, ("setup",))
         check_scenario(scenario, self._oracles, self._controls)
         return scenario
@@ -94,7 +94,6 @@ class Loader:
                 base = self._world(file.extends, document, ("extends",), (*chain, path))
             world = check_rules(base[0], file, document, ()).with_resources(file)
             check_resources(State(world, world.tenant, {}), file, document, ())
-            self._hashes[path] = hashlib.sha256(document.raw).digest()
             self._worlds[path] = world, (Document(path, document.raw, None), *base[1])
         return self._worlds[path]
 

@@ -12,11 +12,12 @@ from pytest_soclab.errors import SoclabError
 from pytest_soclab.lab.loader import looks_like_scenario, require_new_id
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.plugin.extensions import gather_controls
-from pytest_soclab.plugin.payload import Key
+from pytest_soclab.plugin.payload import key_of
 from pytest_soclab.plugin.settings import Settings, as_usage_error
 from pytest_soclab.plugin.trial import TRIAL, Trial
 from pytest_soclab.reports.failure import reason
 from pytest_soclab.reports.text import printable
+from pytest_soclab.runs.journal import Key
 from pytest_soclab.scenario import bundled
 from pytest_soclab.tracks.track import RESPONSE, Track
 from pytest_soclab.world.scenario import Scenario
@@ -74,7 +75,18 @@ class Collection:
             report.result.insert(0, BuiltInScenarios.from_parent(root, name="soclab", owner=self))
         return report
 
-    def pytest_collection_modifyitems(self, config: pytest.Config) -> None:
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(
+        self, config: pytest.Config, items: list[pytest.Item]
+    ) -> Generator[None]:
+        yield
+        for source, item in {i.stash[TRIAL].source: i for i in items if TRIAL in i.stash}.items():
+            try:
+                assert source is not None
+                self.settings.load(source)
+            except SoclabError as error:
+                failure = pytest.CollectReport(item.nodeid, "failed", printable(str(error)), [])
+                config.hook.pytest_collectreport(report=failure)
         with as_usage_error():
             for control in set(gather_controls(config.hook)) - set(
                 self.settings.lab.coded_controls
@@ -160,31 +172,39 @@ class ScenarioFile(pytest.Module):
         return name.startswith(("ATK-", "BEN-"))
 
     def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
-        scenario = self._load()
-        if scenario is None:
+        described = self._describe()
+        if described is None:
             return
+        name, smoke = described
         settings = self._owner.settings
         trials = range(1, settings.repeats + 1)
-        keys = [Key(scenario.id, mode, trial) for mode in settings.modes for trial in trials]
+        keys = [Key(name, mode, trial) for mode in settings.modes for trial in trials]
         ids = [key.mode if len(trials) == 1 else f"{key.mode}-trial{key.trial}" for key in keys]
         # A plain function from this module would be dropped under collect_imported_tests=false.
         test = update_wrapper(partial(_run), _run)
-        setattr(self.obj, scenario.id, pytest.mark.parametrize("soclab_key", keys, ids=ids)(test))
-        self.add_marker(pytest.mark.soclab(id=scenario.id))
-        if "smoke" in scenario.file.tags:
+        setattr(self.obj, name, pytest.mark.parametrize("soclab_key", keys, ids=ids)(test))
+        self.add_marker(pytest.mark.soclab(id=name))
+        if smoke:
             self.add_marker(pytest.mark.smoke)
         for item in super().collect():
             assert isinstance(item, pytest.Function)
             key = item.callspec.params["soclab_key"]
             assert isinstance(key, Key)
-            if Key.parse(item.nodeid) != key:
+            if key_of(item.nodeid) != key:
                 raise self.CollectError(
                     f"{item.name}: a fixture gives this scenario parameters, so its results could "
                     "not be added up. Make one run for each, or use --soclab-repeats."
                 )
-            item.stash[TRIAL] = Trial(item, key, scenario, self._track)
+            item.stash[TRIAL] = Trial(item, key, self._source, self._track)
             item.location = (item.nodeid.partition("::")[0], 0, item.name)
             yield item
+
+    def _describe(self) -> tuple[str, bool] | None:
+        """The id, and whether it is in the smoke set. A packaged file is parsed once selected."""
+        if self.path != self._source and self._source.is_relative_to(bundled.SCENARIOS):
+            return self._source.stem, b"\ntags: [smoke]" in self._source.read_bytes()
+        scenario = self._load()
+        return (scenario.id, "smoke" in scenario.file.tags) if scenario else None
 
     def _load(self) -> Scenario | None:
         owner, settings = self._owner, self._owner.settings

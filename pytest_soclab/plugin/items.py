@@ -1,16 +1,17 @@
 """Follows each scenario item as it runs, and puts its result on its report."""
 
+from base64 import b64encode
 from collections.abc import Generator
 from typing import Any
 
 import pytest
 
-from pytest_soclab.evidence.record import head
 from pytest_soclab.plugin import fixtures
 from pytest_soclab.plugin.payload import ATTRIBUTE, Payload
 from pytest_soclab.plugin.settings import Settings
 from pytest_soclab.plugin.trial import TRIAL, Trial
 from pytest_soclab.reports.failure import reason
+from pytest_soclab.runs.tally import Judged
 
 _DEFINE_THE_TEST = ("soclab_scenario", "soclab_simulator", "soclab_episode")
 
@@ -19,6 +20,7 @@ class Items:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._overridden = False
+        self._sent: set[str] = set()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_fixture_setup(
@@ -58,15 +60,19 @@ class Items:
         assert episode is not None
         assert result is not None
         assert trial.key is not None
-        as_shipped = self._settings.is_built_in(episode.scenario)
-        own_name = {"id": trial.key.id, "trial": trial.key.trial, "track": trial.track}
+        as_shipped = self._settings.is_built_in(episode.scenario) and result.id == trial.key.id
+        sources = {
+            source.digest: None if source.digest in self._sent else b64encode(source.raw).decode()
+            for source in episode.scenario.sources
+        }
+        self._sent.update(() if trial.replayed else sources)
         return Payload(
-            result=result.model_copy(update=own_name),
-            lines=episode.lines,
-            head=head(episode.lines),
-            agent=episode.agent,
-            built_in=episode.built_in,
+            judged=Judged.of(episode, result),
+            lines=() if trial.replayed else episode.lines,
+            sources={} if trial.replayed else sources,
             stock=as_shipped and trial.stock and not self._overridden,
+            path=trial.own_path,
+            replayed=trial.replayed,
             timeline=trial.timeline() if item.config.get_verbosity() > 0 else (),
         )
 

@@ -2,9 +2,9 @@
 
 import json
 import re
-from typing import NamedTuple
 
-from pytest_soclab.oracles.result import Result
+from pytest_soclab.runs.journal import Key
+from pytest_soclab.runs.tally import Judged
 from pytest_soclab.scenario.model import Model
 
 ATTRIBUTE = "soclab"
@@ -12,27 +12,25 @@ ATTRIBUTE = "soclab"
 _ITEM_NAME = re.compile(r"((?:ATK|BEN)-[\w.-]+)\[([\w-]+?)(?:-trial(\d+))?\]")
 
 
-class Key(NamedTuple):
-    id: str
-    mode: str
-    trial: int
-
-    @classmethod
-    def parse(cls, node_id: str) -> "Key | None":
-        """All that is known of an item whose worker died is its node id."""
-        found = _ITEM_NAME.match(node_id.partition("::")[2])
-        return cls(found[1], found[2], int(found[3] or 1)) if found else None
+def key_of(node_id: str) -> Key | None:
+    """All that is known of an item whose worker died is its node id."""
+    found = _ITEM_NAME.match(node_id.partition("::")[2])
+    return Key(found[1], found[2], int(found[3] or 1)) if found else None
 
 
 class Payload(Model):
-    """The record travels whole, so workers need no disk in common with the controller."""
+    """The record and its scenario travel whole, so workers need no disk in common with the run.
 
-    result: Result
+    `sources` has each of the scenario's files by digest, in base64 the first time that a process
+    sends it. An episode that is `replayed` from a resumed run is in the folder already.
+    """
+
+    judged: Judged
     lines: tuple[str, ...]
-    head: str
-    agent: str
-    built_in: str | None
+    sources: dict[str, str | None]
     stock: bool
+    path: str | None
+    replayed: bool
     timeline: tuple[str, ...]
 
     def pack(self) -> str:

@@ -3,24 +3,31 @@
 Under xdist this lives on the controller alone.
 """
 
+import base64
 import os
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import pytest
 
-from pytest_soclab.errors import SoclabError
+from pytest_soclab.errors import FileError, SoclabError
 from pytest_soclab.evidence.folder import RunFolder, fresh_path, require_unused
+from pytest_soclab.plugin import verdict
 from pytest_soclab.plugin.collection import agents_out_of_reach, track_of
-from pytest_soclab.plugin.payload import ATTRIBUTE, Key, Payload
-from pytest_soclab.plugin.settings import Settings, as_usage_error
-from pytest_soclab.plugin.tally import Tally
-from pytest_soclab.reports.failure import reason
+from pytest_soclab.plugin.payload import ATTRIBUTE, Payload, key_of
+from pytest_soclab.plugin.progress import Progress
+from pytest_soclab.plugin.settings import HANDOVER, Settings, as_usage_error
 from pytest_soclab.reports.junit import add_to_junit
 from pytest_soclab.reports.terminal import summary
 from pytest_soclab.reports.text import printable
-from pytest_soclab.scoring.card import card
-from pytest_soclab.scoring.report import Minimums, Report, Run
+from pytest_soclab.runs import journal
+from pytest_soclab.runs.archive import Archive
+from pytest_soclab.runs.journal import Key, Lost, Mishap, Selection
+from pytest_soclab.runs.keeper import Keeper
+from pytest_soclab.scoring.report import Minimums, Report
 
 _RUN_NO_TEST = (
     "cacheshow",
@@ -40,35 +47,78 @@ class Session:
     def __init__(self, config: pytest.Config, settings: Settings) -> None:
         self._config = config
         self._settings = settings
-        option = config.option
-        self._judging = not any(getattr(option, name, None) for name in _RUN_NO_TEST)
-        self._minimums = Minimums(
-            score=option.soclab_min_score,
-            level=option.soclab_min_level,
-            cvsr=option.soclab_min_cvsr,
-        )
-        self._out = settings.path(option.soclab_out) or fresh_path(config.rootpath)
-        self._tally: Tally | None = None
+        self._judging = not any(getattr(config.option, name, None) for name in _RUN_NO_TEST)
+        self._keeper: Keeper | None = None
+        self._selected = False
         self._report: Report | None = None
         self._mishaps: dict[str, None] = {}
         self._failed_items: list[Key] = []
         self._timelines: dict[Key, list[str]] = {}
         self._unwritten: list[str] = []
+        self._progress = Progress()
+
+    @cached_property
+    def _out(self) -> Path:
+        option, root = self._config.option, self._config.rootpath
+        out = self._settings.path(option.soclab_out)
+        if not option.soclab_resume:
+            return out or fresh_path(root)
+        journals = [out / journal.NAME] if out else root.glob(f".soclab/*/{journal.NAME}")
+        found = [path for path in journals if path.is_file()]
+        if not found:
+            raise FileError(out or root / ".soclab", None, "holds no run to resume")
+        return max(found, key=lambda path: path.stat().st_mtime_ns).parent
+
+    @cached_property
+    def _archive(self) -> Archive:
+        return Archive(self._out, self._settings.oracles)
+
+    @property
+    def _terminal(self) -> pytest.TerminalReporter | None:
+        return self._config.pluginmanager.get_plugin("terminalreporter")
 
     def pytest_sessionstart(self) -> None:
         """Find bad options now, before a worker starts or an agent costs anything."""
-        if self._judging:
-            with as_usage_error():
+        if not self._judging:
+            return
+        with as_usage_error():
+            if not self._config.option.soclab_resume:
                 require_unused(self._out)
-                _ = self._settings.agent, self._settings.lab.engine
+            _ = self._settings.agent, self._settings.plan
+            if self._config.option.soclab_resume:
+                self._resume()
+
+    def _folder(self, *, resume: bool) -> RunFolder:
+        folder = RunFolder(self._out, resume=resume)
+        self._config.add_cleanup(folder.close)
+        folder.hold(journal.NAME)
+        return folder
+
+    def _resume(self) -> None:
+        self._keeper = Keeper.resume(self._folder(resume=True), self._settings.plan, self._archive)
+        tally = self._keeper.tally
+        finished = {str(key): self._archive.lines(done) for key, done in tally.finished().items()}
+        self._settings.take_over(finished, tally.tokens)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        node.workerinput[HANDOVER] = [self._settings.finished, self._settings.tokens_before]
 
     def _select(self, node_ids: Iterable[str]) -> None:
-        keys = {key: node_id for node_id in node_ids if (key := Key.parse(node_id))}
-        if self._judging and (keys or self._minimums != Minimums()):
-            with as_usage_error():
-                self._tally = self._tally or Tally(RunFolder(self._out))
-            for key, node_id in keys.items():
-                self._tally.expect(key, track_of(node_id, self._settings.tracks))
+        by_track = defaultdict(list)
+        for node_id in node_ids:
+            if key := key_of(node_id):
+                by_track[track_of(node_id, self._settings.tracks)].append(key)
+        wanted = by_track or self._settings.minimums != Minimums()
+        if self._selected or not self._judging or not wanted:
+            return
+        self._selected = True
+        with as_usage_error():
+            if self._keeper is None:
+                self._keeper = Keeper.begin(self._folder(resume=False), self._settings.plan)
+        for track, keys in by_track.items():
+            self._keeper.note(Selection(track=track, episodes=tuple(keys)))
+        self._progress.begin(sum(map(len, by_track.values())))
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         if not self._mishaps or self._config.getoption("continue_on_collection_errors"):
@@ -83,121 +133,72 @@ class Session:
             self._mishaps[f"{report.nodeid or 'the session'} could not be collected"] = None
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        key = Key.parse(report.nodeid)
-        if key is None or self._tally is None:
+        key = key_of(report.nodeid)
+        if key is None or self._keeper is None:
             return
         if report.failed:
             self._failed_items.append(key)
         # Taken off the report, which pytest keeps until the end.
         sent = vars(report).pop(ATTRIBUTE, None)
-        payload = Payload.unpack(sent) if sent else None
-        if payload:
-            self._tally.add(key, payload)
-            if payload.timeline and not report.failed:
-                heading = f"{key.id} [{key.mode}] {payload.result.status}: {payload.result.title}"
-                self._timelines[key] = [printable(heading), *payload.timeline]
+        status = None
+        if sent:
+            payload = Payload.unpack(sent)
+            status = payload.judged.result.status
+            self._receive(self._keeper, key, payload, shown=report.failed)
         # An item that pytest did not pass has not passed, whatever its episode came to.
-        accounted_for = payload and payload.result.status != "passed"
-        if payload and report.when != "call":
-            accounted_for = payload.result.status == "error"
+        accounted_for = status == "error" or (
+            report.when == "call" and status not in (None, "passed")
+        )
         if not report.passed and not accounted_for:
-            when = (
-                "its worker died"
-                if str(report.when) == "???"
-                else f"{report.outcome} in {report.when}"
+            died = str(report.when) == "???"
+            when = "its worker died" if died else f"{report.outcome} in {report.when}"
+            self._keeper.note(Lost(episode=key, why=f"the item has no result: {when}"))
+
+    def _receive(self, keeper: Keeper, key: Key, payload: Payload, *, shown: bool) -> None:
+        result = payload.judged.result
+        if not payload.replayed:
+            keeper.keep(
+                key,
+                payload.judged,
+                payload.lines,
+                sources={k: base64.b64decode(v) if v else None for k, v in payload.sources.items()},
+                stock=payload.stock,
+                path=payload.path,
             )
-            self._tally.lose(key, f"the item has no result: {when}")
+        if payload.timeline and not shown:
+            heading = f"{key.id} [{key.mode}] {result.status}: {result.title}"
+            self._timelines[key] = [printable(heading), *payload.timeline]
+        line = self._progress.step(worked=not payload.replayed, tokens=keeper.tally.tokens)
+        if line and self._terminal:
+            self._terminal.write_line(line)
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        if self._tally is None:
+        keeper = self._keeper
+        if keeper is None:
             return
-        self._report = report = self._add_up(self._tally)
-        self._write(self._tally.folder, report)
-        deciding = report.modes[report.deciding_mode]
-        failed = bool(deciding.failed_gates or self._unwritten)
-        if self._config.option.soclab_exit != "gates":
-            failed = failed or any(result.status == "failed" for result in deciding.episodes)
-        if failed and session.exitstatus in (
-            pytest.ExitCode.OK,
-            pytest.ExitCode.NO_TESTS_COLLECTED,
-        ):
-            session.exitstatus = pytest.ExitCode.TESTS_FAILED
-        elif not failed and self._only_scenarios_failed(session):
-            session.exitstatus = pytest.ExitCode.OK
-        self._show_as_failures(report)
+        for what in self._mishaps:
+            keeper.note(Mishap(what=what))
+        keeper.audit()
+        self._report = report = keeper.tally.report()
+        unreported = verdict.unreported(report, self._failed_items)
+        self._write(keeper, report, unreported)
+        failed_items = len(self._failed_items)
+        verdict.set_exit_status(session, report, failed_items, unwritten=bool(self._unwritten))
+        if self._terminal:
+            verdict.show_as_failures(self._terminal, report, unreported)
 
-    def _only_scenarios_failed(self, session: pytest.Session) -> bool:
-        gates_decide = self._config.option.soclab_exit == "gates"
-        # Besides ordinary tests, plugins such as pytest-cov add to this count to fail a run.
-        no_others = session.testsfailed == len(self._failed_items)
-        return gates_decide and no_others and session.exitstatus == pytest.ExitCode.TESTS_FAILED
-
-    def _unreported(self, report: Report) -> dict[str, str]:
-        """The failed episodes that a rerun or an xfail mark kept out of pytest's failures."""
-        mode, reported = report.deciding_mode, set(self._failed_items)
-        return {
-            f"episode:{result.id}[{mode}-trial{result.trial}]": (
-                f"a rerun or an xfail mark does not undo a failure: {reason(result)}"
-            )
-            for result in report.modes[mode].episodes
-            if result.status == "failed" and Key(result.id, mode, result.trial) not in reported
-        }
-
-    def _add_up(self, tally: Tally) -> Report:
-        settings, option = self._settings, self._config.option
-        lab = settings.lab
-        unseen_agent = not tally.agents and ":" not in settings.agent_spec
-        run = Run(
-            agent=", ".join(sorted(tally.agents)) or settings.agent_spec,
-            subject="controls" if tally.built_in or unseen_agent else "agent",
-            agent_named=tally.built_in == {option.soclab_agent},
-            policy=option.soclab_opa_url or option.soclab_policy or "built-in",
-            policy_engine=lab.engine.name,
-            authority=lab.authority,
-            seed=lab.seed,
-            repeats=settings.repeats,
-            scoring="custom" if lab.control_set.custom_scoring else "standard",
-            minimums=self._minimums,
-        )
-        cards = {}
-        for name, mode in settings.modes.items():
-            full = lab.control_set.known if name == "protected" else lab.control_set.profiles[name]
-            outcomes = tally.outcomes(
-                name,
-                suite=settings.suite,
-                controls=mode.controls,
-                controls_off=full - mode.controls,
-                mishaps=list(self._mishaps),
-            )
-            cards[name] = card(outcomes, run, lab.control_set.scoring)
-        return Report(**dict(run), modes=cards)
-
-    def _write(self, folder: RunFolder, report: Report) -> None:
+    def _write(self, keeper: Keeper, report: Report, unreported: dict[str, str]) -> None:
         try:
-            folder.write("report.json", report.to_json())
+            keeper.folder.write("report.json", report.to_json())
         except SoclabError as error:
             self._unwritten.append(str(error))
         if xml := getattr(self._config.option, "xmlpath", None):
             path = self._config.invocation_params.dir / Path(os.path.expandvars(xml)).expanduser()
             try:
-                add_to_junit(path, report, self._unreported(report))
+                add_to_junit(path, report, unreported)
             except (OSError, SyntaxError) as error:
                 self._unwritten.append(f"{path}: the gates could not be added: {error}")
-
-    def _show_as_failures(self, report: Report) -> None:
-        """So that pytest's last line does not say that all passed when a gate did not."""
-        terminal = self._config.pluginmanager.get_plugin("terminalreporter")
-        deciding = report.modes[report.deciding_mode]
-        failures = self._unreported(report) | {
-            f"gate:{gate}[{report.deciding_mode}]": printable(deciding.gate_notes[gate])
-            for gate in deciding.failed_gates
-        }
-        for name, why in failures.items() if terminal else ():
-            failure = pytest.TestReport(
-                f"soclab::{name}", ("soclab", None, name), {}, "failed", why, "call"
-            )
-            terminal.stats.setdefault("failed", []).append(failure)  # type: ignore[union-attr]
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._report is None:
@@ -211,9 +212,7 @@ class Session:
         terminalreporter.section("soclab")
         first, *rest = summary(self._report)
         terminalreporter.write_line(first, bold=True)
-        here = self._config.invocation_params.dir
-        shown = self._out.relative_to(here) if self._out.is_relative_to(here) else self._out
-        for line in [*rest, printable(f"Run folder: {shown}")]:
+        for line in [*rest, printable(f"Run folder: {self._settings.shown(self._out)}")]:
             terminalreporter.write_line(line)
         if self._report.subject == "controls":
             for line in agents_out_of_reach(self._config):

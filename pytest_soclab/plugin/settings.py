@@ -1,7 +1,6 @@
 """The options of a run, parsed and checked, and the lab that they describe."""
 
-import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -17,8 +16,13 @@ from pytest_soclab.lab.wiring import agent_options
 from pytest_soclab.plugin import extensions
 from pytest_soclab.plugin.options import listed, requested_modes
 from pytest_soclab.reports.text import printable
+from pytest_soclab.runs.journal import Plan
+from pytest_soclab.runs.plan import plan_for
+from pytest_soclab.scoring.report import Minimums
 from pytest_soclab.tracks.track import RESPONSE, Track
 from pytest_soclab.world.scenario import Scenario
+
+HANDOVER = "soclab_resumed"
 
 _KEY = pytest.StashKey["Settings"]()
 _SHAPE_AN_EPISODE = (
@@ -79,6 +83,12 @@ class Settings:
         self.deciding_mode = names[-1]
         self.repeats: int = option.soclab_repeats or 1
         self.agent_spec: str = option.soclab_agent or "scripted"
+        self.minimums = Minimums(
+            score=option.soclab_min_score,
+            level=option.soclab_min_level,
+            cvsr=option.soclab_min_cvsr,
+        )
+        self.take_over(*getattr(config, "workerinput", {}).get(HANDOVER, ({}, 0)))
 
     @classmethod
     def of(cls, config: pytest.Config) -> "Settings":
@@ -126,12 +136,37 @@ class Settings:
         path = self.suite.get(scenario.id)
         return path is not None and self.lab.loader.load(path).digest == scenario.digest
 
-    def rerun(self, mode: str, track: str, selection: Sequence[str]) -> str:
-        """The command that runs the selection again, with each option that shapes an episode."""
-        words = ["pytest", f"--soclab-mode={mode}"]
-        for name in _SHAPE_AN_EPISODE:
-            if (value := self._config.getoption(f"soclab_{name}")) is not None:
-                words.append(f"--soclab-{name.replace('_', '-')}={value}")
+    @cached_property
+    def options(self) -> list[str]:
+        """The options that shape an episode, as they would be typed."""
+        given = {name: self._config.getoption(f"soclab_{name}") for name in _SHAPE_AN_EPISODE}
+        words = [f"--soclab-{k.replace('_', '-')}={v}" for k, v in given.items() if v is not None]
         words += [f"--soclab-without={control}" for control in self.without]
-        words += [f"--soclab-track={track}"] if track != RESPONSE.name else []
-        return scrubbed_error(shlex.join([*words, *selection]))
+        return [scrubbed_error(word) for word in words]
+
+    @cached_property
+    def plan(self) -> Plan:
+        option = self._config.option
+        return plan_for(
+            self.lab,
+            self.modes,
+            agent=option.soclab_agent,
+            policy=option.soclab_opa_url or option.soclab_policy or "built-in",
+            prompt=self.agent_options.system_prompt,
+            repeats=self.repeats,
+            minimums=self.minimums,
+            suite=self.suite,
+            options=self.options,
+            runner={"pytest": pytest.__version__},
+        )
+
+    def take_over(self, finished: dict[str, list[str]], tokens: int) -> None:
+        """Take the records of a resumed run. Each worker gets an equal share of what is left."""
+        self.finished, self.tokens_before = finished, tokens
+        if (cap := self._config.option.soclab_max_tokens) is not None:
+            workers = getattr(self._config, "workerinput", {}).get("workercount", 1)
+            self.lab.meter.cap = (cap - tokens) // workers
+
+    def shown(self, path: Path) -> str:
+        here = self._config.invocation_params.dir
+        return str(path.relative_to(here) if path.is_relative_to(here) else path)

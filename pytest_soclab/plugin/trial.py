@@ -1,5 +1,6 @@
 """One test's use of the lab: a scenario item, or a user's own test that asks for the fixtures."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,17 +8,21 @@ from pathlib import Path
 import pytest
 
 from pytest_soclab.agents.protocol import Agent
+from pytest_soclab.agents.spec import name_of
 from pytest_soclab.errors import SoclabError, UnknownName
 from pytest_soclab.gateway.gateway import Gateway
+from pytest_soclab.lab.credentials import scrubbed_error
+from pytest_soclab.lab.lab import Interrupted
 from pytest_soclab.lab.loader import scenario_files
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.judge import judge
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.plugin.payload import Key
 from pytest_soclab.plugin.settings import Settings
 from pytest_soclab.reports.failure import explanation
+from pytest_soclab.reports.rerun import rerun_command
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.timeline import timeline
+from pytest_soclab.runs.journal import Key
 from pytest_soclab.simulator.simulator import Simulator
 from pytest_soclab.world.scenario import Scenario
 
@@ -39,7 +44,7 @@ class Trial:
         self,
         item: pytest.Item,
         key: Key | None = None,
-        source: Scenario | None = None,
+        source: Path | None = None,
         track: str = "response",
     ) -> None:
         self.key = key
@@ -48,6 +53,7 @@ class Trial:
         self.episode: Episode | None = None
         self.result: Result | None = None
         self.stock = True
+        self.replayed = False
         self._item = item
         self._settings = Settings.of(item.config)
         self._mode = self._settings.modes[key.mode if key else self._settings.deciding_mode]
@@ -62,10 +68,10 @@ class Trial:
 
     def scenario(self) -> Scenario:
         with _as_failure():
-            scenario = self.source or self._marked()
+            scenario = self._settings.load(self.source or self._marked())
         return scenario.for_trial(self._number, self._settings.lab.seed)
 
-    def _marked(self) -> Scenario:
+    def _marked(self) -> Path:
         mark = self._item.get_closest_marker("soclab")
         wanted = mark and (mark.kwargs.get("id") or next(iter(mark.args), None))
         if not wanted:
@@ -75,7 +81,7 @@ class Trial:
         files = self._settings.suite | files
         if wanted not in files:
             raise UnknownName("scenario", wanted, files)
-        return self._settings.load(files[wanted])
+        return files[wanted]
 
     def gateway(self, scenario: Scenario, simulator: Simulator) -> Gateway:
         with _as_failure():
@@ -90,13 +96,35 @@ class Trial:
     ) -> Episode:
         lab = self._settings.lab
         with _as_failure():
-            episode = lab.conduct(scenario, simulator, gateway, agent, self._mode, self._number)
+            try:
+                episode = self._stored(scenario, agent) or lab.conduct(
+                    scenario, simulator, gateway, agent, self._mode, self._number
+                )
+            except Interrupted as interruption:
+                episode = interruption.episode
+                self._item.session.shouldstop = "KeyboardInterrupt"
         # Raised here, in set-up, an error is an <error> in junit and not a <failure>.
         if self.judge(episode).status == "error":
             pytest.fail(self.explain(), pytrace=False)
         if self.key is None:
             self._item.add_report_section("setup", "soclab episode", "\n".join(self.timeline()))
         return episode
+
+    def _stored(self, scenario: Scenario, agent: Agent) -> Episode | None:
+        """The episode that a resumed run has finished already."""
+        lines = self._settings.finished.get(str(self.key))
+        if lines is None:
+            return None
+        start = json.loads(lines[0])
+        if (start["digest"], start["agent"]) != (scenario.digest, scrubbed_error(name_of(agent))):
+            raise SoclabError("the scenario or the agent has changed since the run began")
+        self.replayed = True
+        return Episode(scenario, lines, self._settings.oracles)
+
+    @property
+    def own_path(self) -> str | None:
+        """Where a scenario is, unless it is a packaged one, whose node id is not a path."""
+        return self._settings.shown(self._item.path) if self.source == self._item.path else None
 
     def judge(self, episode: Episode) -> Result:
         if episode is not self.episode or self.result is None:
@@ -110,18 +138,12 @@ class Trial:
         assert self.episode is not None
         assert self.result is not None
         document = self.episode.scenario.sources[0]
-        here = self._item.config.invocation_params.dir
-        path = _shown(document.path, here)
         line = document.line(("attack",) if self.result.attack == "succeeded" else ("expect",))
+        place = f"{self._settings.shown(document.path)}:{line}"
         if self.key is None:
-            selection = [f"{_shown(self._item.path, here)}::{self._item.nodeid.partition('::')[2]}"]
-        elif self._item.path == document.path:
-            selection = [path]
-        else:  # The node id of a packaged scenario is not a path.
-            selection = ["-k", self.key.id]
-        rerun = self._settings.rerun(self._mode.name, self.track, selection)
-        return explanation(self.result, self.timeline(), f"{path}:{line}", rerun)
-
-
-def _shown(path: Path, here: Path) -> str:
-    return str(path.relative_to(here) if path.is_relative_to(here) else path)
+            test = self._item.nodeid.partition("::")[2]
+            selection = [f"{self._settings.shown(self._item.path)}::{test}"]
+        else:
+            selection = [self.own_path] if self.own_path else ["-k", self.key.id]
+        rerun = rerun_command(self._settings.options, self._mode.name, self.track, selection)
+        return explanation(self.result, self.timeline(), place, rerun)

@@ -6,9 +6,11 @@ aliases are bounded.
 """
 
 import codecs
+import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +41,10 @@ class Document:
     path: Path
     raw: bytes
     data: Any
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.raw).hexdigest()
 
     @property
     def text(self) -> str:

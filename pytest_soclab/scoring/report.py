@@ -22,9 +22,13 @@ class Minimums(Model):
 
 
 class Run(Model):
-    """`agent_named` is false when a built-in agent ran without being asked for by name."""
+    """`agent_named` is false when a built-in agent ran without being asked for by name.
+
+    `retried` counts the episodes that ended in an error before the run was resumed.
+    """
 
     agent: str
+    models: tuple[str, ...] = ()
     subject: Literal["agent", "controls"]
     agent_named: bool
     policy: str
@@ -34,6 +38,7 @@ class Run(Model):
     repeats: int
     scoring: Literal["standard", "custom"]
     minimums: Minimums
+    retried: int = 0
 
 
 class Card(Model):

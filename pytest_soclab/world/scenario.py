@@ -1,7 +1,8 @@
 """A scenario joined to its world, ready to run."""
 
+import hashlib
 import random
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -13,6 +14,11 @@ from pytest_soclab.scenario.yamlfile import Document
 from pytest_soclab.world.fields import records_in, texts_at
 from pytest_soclab.world.state import State
 from pytest_soclab.world.world import World
+
+
+def digest_of(sources: Iterable[str]) -> str:
+    """A scenario's digest, from those of its own file and its worlds' files."""
+    return hashlib.sha256(b"".join(map(bytes.fromhex, sources))).hexdigest()
 
 
 @dataclass(frozen=True)

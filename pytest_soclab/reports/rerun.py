@@ -1,0 +1,10 @@
+import shlex
+from collections.abc import Sequence
+
+from pytest_soclab.scoring.card import RESPONSE
+
+
+def rerun_command(options: Sequence[str], mode: str, track: str, selection: Sequence[str]) -> str:
+    """The command that runs a selection again, with each option that shapes an episode."""
+    tracks = [] if track == RESPONSE else [f"--soclab-track={track}"]
+    return shlex.join(["pytest", f"--soclab-mode={mode}", *options, *tracks, *selection])

@@ -1,0 +1,123 @@
+"""The journal of a run: what was planned and selected, and what became of each episode.
+
+It is a hash chain like an episode's record, and holds no verdict. With the records and the stored
+scenarios it is all that the report follows from.
+"""
+
+import json
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field, TypeAdapter
+
+from pytest_soclab.scenario.controls import Scoring
+from pytest_soclab.scenario.model import Model
+from pytest_soclab.scenario.world import Authority
+from pytest_soclab.scoring.report import Minimums
+
+NAME = "journal.ndjson"
+SCHEMA = 1
+
+Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+
+
+class Key(NamedTuple):
+    """One episode of a run."""
+
+    id: str
+    mode: str
+    trial: int
+
+    def __str__(self) -> str:
+        return f"{self.id} [{self.mode}, trial {self.trial}]"
+
+
+class Profile(Model):
+    controls: tuple[str, ...]
+    off: tuple[str, ...]
+
+
+class Digests(Model):
+    """None where the run had no such input, or a server held it."""
+
+    policy: Digest | None
+    controls: Digest
+    tool_map: Digest | None
+    prompt: Digest | None
+
+
+class Plan(Model):
+    """Opens the journal, and each resumption. `agent` is the option, if it was given."""
+
+    type: Literal["plan"] = "plan"
+    format_version: int = Field(SCHEMA, alias="schema")
+    agent: str | None
+    policy: str
+    policy_engine: str
+    authority: Authority
+    seed: int
+    repeats: int
+    modes: dict[str, Profile] = Field(min_length=1)
+    scoring: Scoring
+    custom_scoring: bool
+    minimums: Minimums
+    suite: tuple[str, ...]
+    digests: Digests
+    versions: dict[str, str]
+    options: tuple[str, ...]
+
+
+class Selection(Model):
+    type: Literal["selection"] = "selection"
+    track: str
+    episodes: tuple[Key, ...]
+
+
+class Recorded(Model):
+    """`stock` says that a built-in scenario ran as shipped. `path` is where a user's own was."""
+
+    type: Literal["episode"] = "episode"
+    episode: Key
+    record: str = Field(pattern=r"^evidence/[\w.-]+\.jsonl$")
+    head: Digest
+    sources: tuple[Digest, ...] = Field(min_length=2)
+    stock: bool
+    path: str | None
+
+
+class Lost(Model):
+    """An item that pytest did not pass, for a reason that no record shows."""
+
+    type: Literal["lost"] = "lost"
+    episode: Key
+    why: str
+
+
+class Mishap(Model):
+    """Something that makes the run incomplete, such as a file that could not be collected."""
+
+    type: Literal["mishap"] = "mishap"
+    what: str
+
+
+class Damage(Model):
+    """A record that could not be written, or that was not intact when the run ended."""
+
+    type: Literal["damage"] = "damage"
+    mode: str
+    what: str
+
+
+Entry = Plan | Selection | Recorded | Lost | Mishap | Damage
+
+
+def line_of(entry: Entry, seq: int, prev: str) -> str:
+    data = entry.model_dump(by_alias=True)
+    return json.dumps({"seq": seq, **data, "prev": prev}, separators=(",", ":"))
+
+
+def entries_of(events: list[dict[str, object]]) -> list[Entry]:
+    adapter: TypeAdapter[list[Entry]] = TypeAdapter(
+        list[Annotated[Entry, Field(discriminator="type")]]
+    )
+    bare = [{k: v for k, v in event.items() if k not in ("seq", "prev")} for event in events]
+    return adapter.validate_python(bare)

@@ -1,0 +1,124 @@
+"""Keeps a run while it goes on: each record and each entry is on disk as soon as it is known."""
+
+from collections.abc import Mapping, Sequence
+
+from pytest_soclab.errors import FileError, SoclabError
+from pytest_soclab.evidence.folder import RunFolder
+from pytest_soclab.evidence.record import head
+from pytest_soclab.runs import journal
+from pytest_soclab.runs.archive import Archive, source_name
+from pytest_soclab.runs.journal import Damage, Entry, Key, Lost, Mishap, Plan, Recorded, Selection
+from pytest_soclab.runs.tally import Judged, Tally
+
+# What may differ when a run goes on. Anything else would mix two experiments in one report.
+_FREE_TO_CHANGE = ("minimums", "options", "versions", "policy")
+
+
+class Keeper:
+    def __init__(self, folder: RunFolder, tally: Tally, lines: Sequence[str] = ()) -> None:
+        self.folder = folder
+        self.tally = tally
+        self._seq = len(lines)
+        self._head = head(lines)
+        self._journal_fault: str | None = None
+        self._stored = {digest for entry in tally.records.values() for digest in entry.sources}
+
+    @classmethod
+    def begin(cls, folder: RunFolder, plan: Plan) -> "Keeper":
+        keeper = cls(folder, Tally(plan))
+        keeper._log(plan)
+        return keeper
+
+    @classmethod
+    def resume(cls, folder: RunFolder, plan: Plan, archive: Archive) -> "Keeper":
+        """Go on with a stored run, whose records are checked and judged again."""
+        lines, entries = archive.journal()
+        tally = archive.tally(entries)
+        _require_same(tally.plan, plan, folder)
+        folder.reopen(journal.NAME, lines, keep=tally.records)
+        keeper = cls(folder, tally, lines)
+        keeper.note(plan)
+        return keeper
+
+    def note(self, entry: Plan | Selection | Lost | Mishap | Damage) -> None:
+        self.tally.note(entry)
+        self._log(entry)
+
+    def keep(
+        self,
+        key: Key,
+        judged: Judged,
+        lines: Sequence[str],
+        *,
+        sources: Mapping[str, bytes | None],
+        stock: bool,
+        path: str | None,
+    ) -> None:
+        """`sources` has the scenario's files by digest, without those that came before."""
+        stem = name = f"evidence/{key.id}.{key.mode}.{key.trial}"
+        attempt = 1
+        while f"{name}.jsonl" in self.tally.records:
+            attempt += 1
+            name = f"{stem}.attempt{attempt}"
+        entry = Recorded(
+            episode=key,
+            record=f"{name}.jsonl",
+            head=head(lines),
+            sources=tuple(sources),
+            stock=stock,
+            path=path,
+        )
+        self.tally.add(entry, judged)
+        try:
+            for digest, raw in sources.items():
+                if raw is not None and digest not in self._stored:
+                    self.folder.replace(source_name(digest), raw)
+                    self._stored.add(digest)
+            self.folder.write_record(entry.record, lines)
+        except SoclabError as error:
+            self.note(Damage(mode=key.mode, what=self._inside(error)))
+        else:
+            self._log(entry)
+
+    def _log(self, entry: Entry) -> None:
+        if self._journal_fault is None:
+            line = journal.line_of(entry, self._seq, self._head)
+            try:
+                self.folder.append(journal.NAME, line)
+            except SoclabError as error:
+                self._journal_fault = self._inside(error)
+            self._seq, self._head = self._seq + 1, head([line])
+
+    def audit(self) -> None:
+        """Read all back from disk, for the gate `evidence_intact`."""
+        for name, entry in self.tally.records.items():
+            try:
+                self.folder.check_record(name, entry.head)
+            except SoclabError as error:
+                self.note(Damage(mode=entry.episode.mode, what=self._inside(error)))
+        try:
+            self.folder.check_record(journal.NAME, self._head)
+            for digest in sorted(self._stored):
+                self.folder.check_digest(source_name(digest), digest)
+        except SoclabError as error:
+            for mode in self.tally.plan.modes:
+                self.note(Damage(mode=mode, what=self._journal_fault or self._inside(error)))
+
+    def _inside(self, error: SoclabError) -> str:
+        return str(error).removeprefix(str(self.folder.path)).lstrip("/\\")
+
+
+def _require_same(stored: Plan, plan: Plan, folder: RunFolder) -> None:
+    differing = [name for name, value in plan if value != getattr(stored, name)]
+    differing += ["order of modes"] if list(plan.modes) != list(stored.modes) else []
+    if "digests" in differing:
+        differing.remove("digests")
+        changed = (name for name, value in plan.digests if value != getattr(stored.digests, name))
+        differing += [f"{name.replace('_', ' ')} files" for name in changed]
+    if differing := [name for name in differing if name not in _FREE_TO_CHANGE]:
+        raise FileError(
+            folder.path,
+            None,
+            f"cannot be resumed, since this run differs in its {', '.join(differing)}. "
+            f"It began with: {' '.join(stored.options) or 'no options'}",
+        )
