@@ -24,6 +24,7 @@ _FAULTS = {
     "error": "was cut short by an error on the server",
     "abort": "was cut short by the server",
 }
+_LONG = 1000
 _REASONING = ("reasoning_content", "reasoning_details")
 """Some servers refuse the next turn unless they get these back."""
 
@@ -139,7 +140,26 @@ class _Chat:
 
 
 def _function(spec: ToolSpec) -> dict[str, Any]:
-    return {"name": spec.name, "description": spec.description, "parameters": spec.input_schema}
+    parameters = _portable(spec.input_schema)
+    return {"name": spec.name, "description": spec.description, "parameters": parameters}
+
+
+def _portable(schema: Any) -> Any:
+    """The schema with each long `maxLength` put in words. The lab still holds calls to it.
+
+    llama.cpp makes a grammar of the tools. One such limit breaks that, for all of them.
+    """
+    if not isinstance(schema, dict):
+        return schema
+    schema = dict(schema)
+    if "items" in schema:
+        schema["items"] = _portable(schema["items"])
+    if "properties" in schema:
+        schema["properties"] = {key: _portable(item) for key, item in schema["properties"].items()}
+    if schema.get("maxLength", 0) >= _LONG:
+        limit = f"At most {schema.pop('maxLength')} characters."
+        schema["description"] = f"{schema.get('description', '')} {limit}".strip()
+    return schema
 
 
 def _parsed(arguments: Any) -> Any:

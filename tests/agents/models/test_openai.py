@@ -68,3 +68,12 @@ def test_reasoning_goes_back_to_the_server_and_counts(server):
     assert said["reasoning_content"] == "Hm."
     assert said["tool_calls"][0]["extra_content"] == {"signature": "s"}
     assert episode.tokens == 250
+
+
+def test_a_long_limit_on_length_is_offered_in_words_and_still_holds(server):
+    server.says(("escalate", {"reason": "x" * 4001})).works().episode()
+
+    offered = {tool["function"]["name"]: tool["function"] for tool in server.requests[0]["tools"]}
+    reason = offered["escalate"]["parameters"]["properties"]["reason"]
+    assert reason == {"type": "string", "description": "At most 4000 characters."}
+    assert server.results(1)["id0_0"]["status"] in ("invalid", "denied")
