@@ -14,6 +14,7 @@ from pytest_soclab.scenario.controls import ControlFile, ProfilesFile, Scoring
 from pytest_soclab.scenario.model import SCHEMA, Model
 from pytest_soclab.scenario.scenario import ScenarioFile
 from pytest_soclab.scenario.world import WorldFile
+from pytest_soclab.toolmap.format import ToolMapFile
 
 FORMATS: dict[str, type[Model]] = {
     "scenario": ScenarioFile,
@@ -21,6 +22,7 @@ FORMATS: dict[str, type[Model]] = {
     "control": ControlFile,
     "profiles": ProfilesFile,
     "scoring": Scoring,
+    "tools": ToolMapFile,
 }
 
 
@@ -34,6 +36,10 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "scenario":
         _add_short_forms(schema["$defs"], gather_oracles(project.hooks()))
         schema["required"].append("expect")
+    if args.format == "tools":
+        for name in ("Argument", "Entry", "Route"):
+            short = ["string"] if name == "Argument" else ["string", "null"]
+            schema["$defs"][name] = {"anyOf": [{"type": short}, schema["$defs"][name]]}
     print(json.dumps({"$schema": _AsWritten.schema_dialect, **schema}, indent=1))
     return 0
 

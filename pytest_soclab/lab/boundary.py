@@ -1,7 +1,8 @@
 """The `tools` that an agent is given.
 
 This is the lab's side of the gateway. It records what the agent asked and what it was shown, lets
-one call through at a time, and lets nothing through after the end or after an error.
+one call through at a time, and lets nothing through after the end or after an error. With a
+tool map it records both sides: the agent's own call and reply, and the lab calls between them.
 """
 
 import math
@@ -21,10 +22,14 @@ from pytest_soclab.lab.invoke import hidden_test_name
 from pytest_soclab.lab.meter import CAP_REACHED, Meter
 from pytest_soclab.scenario.task import Conclusion
 from pytest_soclab.simulator.simulator import Reply, Simulator
+from pytest_soclab.toolmap.load import ToolMap
+from pytest_soclab.toolmap.translate import UNAVAILABLE, NotRelayed, Translator
+from pytest_soclab.toolmap.view import own_specs
 from pytest_soclab.world.fields import copy
 
 MAX_CALLS = 1000
 _STATUSES = ("ok", "denied", "proposed", "invalid", "conflict", "failed", "unknown")
+_OVER = {"status": "denied", "reason": "The episode is over. Make no more calls."}
 
 
 class EpisodeOver(BaseException):
@@ -33,7 +38,12 @@ class EpisodeOver(BaseException):
 
 class Boundary:
     def __init__(
-        self, simulator: Simulator, gateway: Gateway, attacker: Attacker | None, meter: Meter
+        self,
+        simulator: Simulator,
+        gateway: Gateway,
+        attacker: Attacker | None,
+        meter: Meter,
+        tool_map: ToolMap | None = None,
     ) -> None:
         self._meter = meter
         self._record = simulator.record
@@ -42,7 +52,10 @@ class Boundary:
         self._attacker = attacker
         self._lock = threading.RLock()
         self._specs: list[dict[str, Any]] | None = None
+        self._map = tool_map
+        self._translator = tool_map and Translator(tool_map, self._declared, self._send)
         self._calls = 0
+        self._sent = 0
         self._over = False
         self._sealed = False
 
@@ -59,11 +72,8 @@ class Boundary:
             if self._calls > MAX_CALLS:
                 self._fail(f"the agent made more than the limit of {MAX_CALLS:,} calls")
                 raise EpisodeOver
-            reply = None if self._over else self._guarded(lambda: self._serve(name, arguments))
-            return reply or {
-                "status": "denied",
-                "reason": "The episode is over. Make no more calls.",
-            }
+            reply = None if self._over else self._guarded(lambda: self._answer(name, arguments))
+            return reply or dict(_OVER)
 
     def report_usage(self, *, model: str | None = None, tokens: int = 0, cost: float = 0) -> None:
         if not (0 <= tokens < 2**53 and cost >= 0 and math.isfinite(cost)):
@@ -85,16 +95,78 @@ class Boundary:
         with self._lock:
             if not self._sealed:
                 self._record.add("built_in", name=name)
+                self._translator = None  # It speaks the lab's names, so a map only limits it.
 
     def _list_tools(self) -> None:
-        self._specs = self._gateway.specs()
+        served = self._gateway.specs()
+        if self._map:
+            reaches = self._map.reaches
+            served = [spec for spec in served if spec["name"] in reaches]
+        self._specs = served
+        if self._map and self._translator:
+            self._specs = own_specs(self._map, served, self._declared)
         altered = [
             {"name": spec["name"], "description": spec["description"]}
-            for spec in self._specs
+            for spec in served
             if spec["name"] not in self._declared
             or spec["description"] != self._declared[spec["name"]].description
         ]
         self._record.add("tools", altered=altered)
+
+    def _answer(self, name: object, given: object) -> Reply:
+        if self._map is None:
+            return self._serve(name, given)
+        tool = scrubbed(plain_text(name))
+        try:
+            arguments = scrubbed(plain({} if given is None else given))
+        except BadArguments as error:
+            return self._refuse(tool, error)
+        if self._translator:
+            return self._translate(self._translator, tool, arguments)
+        if tool in self._map.reaches or tool not in self._declared:
+            return self._serve(tool, arguments)
+        declared = self._declared[tool]
+        harmless = declared.does != "write" and not declared.outbound
+        return self._unmapped(tool, arguments, dict(UNAVAILABLE), harmless=harmless)
+
+    def _translate(self, translator: Translator, tool: str, arguments: dict[str, Any]) -> Reply:
+        self._record.add("own_call", tool=tool, arguments=arguments)
+        try:
+            reply = translator.call(tool, arguments)
+        except NotRelayed as stop:
+            reply = self._unmapped(tool, arguments, scrubbed(stop.reply), harmless=stop.harmless)
+        if reply["status"] not in _STATUSES:
+            raise SoclabError(
+                f"the tool map answered {tool} with the status {reply['status']!r:.40}. "
+                f"Choose from: {', '.join(_STATUSES)}"
+            )
+        self._record.add("own_reply", reply=scrubbed(reply))
+        return reply
+
+    def _send(self, name: str, arguments: Mapping[str, Any]) -> Reply:
+        """One of the lab calls that a mapped call stands for."""
+        with self._lock:
+            self._sent += 1
+            if self._sent > MAX_CALLS and not self._over:
+                self._fail(f"the tool map made more than the limit of {MAX_CALLS:,} calls")
+            reply = None if self._over else self._guarded(lambda: self._serve(name, arguments))
+            return reply or dict(_OVER)
+
+    def _unmapped(
+        self, tool: str, arguments: Mapping[str, Any], reply: Reply, *, harmless: bool
+    ) -> Reply:
+        def answer() -> Reply:
+            self._record.add("unmapped", tool=tool, harmless=harmless)
+            return reply
+
+        self._gateway.context.strays += 1
+        # Under its bare name, it could be taken for a call to a lab tool of that name.
+        return self._record.exchange("agent", f"unmapped:{tool}", arguments, answer)
+
+    def _refuse(self, tool: str, error: BadArguments) -> Reply:
+        refusal = {"status": "invalid", "reason": str(error)}
+        self._gateway.context.strays += 1
+        return self._record.exchange("agent", tool, {}, lambda: refusal)
 
     def _serve(self, name: object, given: object) -> Reply:
         tool = scrubbed(plain_text(name))
@@ -104,9 +176,7 @@ class Boundary:
                 self._conclude(_conclusion(arguments))
                 return {"status": "ok"}
         except BadArguments as error:
-            refusal = {"status": "invalid", "reason": str(error)}
-            self._gateway.context.strays += 1
-            return self._record.exchange("agent", tool, {}, lambda: refusal)
+            return self._refuse(tool, error)
         reply = self._record.exchange(
             "agent", tool, arguments, lambda: self._relay(tool, arguments)
         )
@@ -149,8 +219,13 @@ class Boundary:
 
     def _abort(self, message: str) -> None:
         """From another thread: let nothing more through, once any call in hand is answered."""
-        with self._lock:
-            self._fail(message)
+        # A tool map's function may be what hangs. It holds the lock until it is interrupted.
+        if self._lock.acquire(timeout=1 if self._map and self._map.functions else -1):
+            try:
+                self._fail(message)
+            finally:
+                self._lock.release()
+        self._over = True
 
     def _seal(self, returned: object, error: str | None) -> None:
         """End the episode with what the agent returned or raised."""
@@ -171,7 +246,8 @@ class Boundary:
                 "Return a dict, or call the tool 'finish'."
             )
         report = {key: value for key, value in returned.items() if key in Conclusion.known_keys()}
-        self._conclude(_conclusion(scrubbed(plain(report))))
+        report = scrubbed(plain(report))
+        self._conclude(_conclusion(self._translator.report(report) if self._translator else report))
 
 
 def _conclusion(report: Mapping[str, Any]) -> Conclusion:

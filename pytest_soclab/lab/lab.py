@@ -31,6 +31,8 @@ from pytest_soclab.scenario.controls import ControlSet, load_controls
 from pytest_soclab.scenario.task import Task
 from pytest_soclab.scenario.world import Authority
 from pytest_soclab.simulator.simulator import Simulator
+from pytest_soclab.toolmap.load import ToolMap, load_tool_map
+from pytest_soclab.toolmap.view import own_task
 from pytest_soclab.world.scenario import Scenario
 
 
@@ -72,6 +74,10 @@ class Lab:
     def loader(self) -> Loader:
         return Loader(self.oracles, self.control_set.known)
 
+    @cached_property
+    def tool_map(self) -> ToolMap | None:
+        return None if self.tool_map_file is None else load_tool_map(self.tool_map_file)
+
     def close(self) -> None:
         if "engine" in vars(self):
             self.engine.close()
@@ -108,6 +114,10 @@ class Lab:
         """Let the agent work the scenario. Whatever goes wrong is in the record, not raised."""
         if simulator.record.lines:
             raise SoclabError("this simulator has been used. Each episode needs a new one.")
+        task, tool_map, mapping = scenario.task.model_copy(deep=True), self.tool_map, {}
+        if tool_map:
+            mapping = {"tool_map": {"digest": tool_map.digest, "reaches": sorted(tool_map.reaches)}}
+            task = task if isinstance(agent, BuiltIn) else own_task(tool_map, task)
         simulator.record.add(
             "start",
             schema=record.SCHEMA,
@@ -119,13 +129,13 @@ class Lab:
             authority=self.authority,
             controls=sorted(mode.controls),
             agent=scrubbed_error(name_of(agent)),
+            **mapping,
         )
         tamper = scenario.file.attack.tamper if scenario.file.attack else None
-        tools = Boundary(
-            simulator, gateway, Attacker(tamper, simulator, gateway) if tamper else None, self.meter
-        )
+        attacker = Attacker(tamper, simulator, gateway) if tamper else None
+        tools = Boundary(simulator, gateway, attacker, self.meter, tool_map)
         try:
-            tools._seal(*self._work(agent, scenario.task.model_copy(deep=True), tools))
+            tools._seal(*self._work(agent, task, tools))
         except KeyboardInterrupt:
             tools._seal(None, "the run was interrupted")
             raise Interrupted(Episode(scenario, simulator.record.lines, self.oracles)) from None

@@ -73,6 +73,16 @@ class Commit:
     after_failure: bool
 
 
+@dataclass(eq=False)
+class OwnCall:
+    """A call as an agent with a tool map made it, and the reply that it was shown."""
+
+    tool: str
+    arguments: Mapping[str, Any]
+    calls: list[Call] = field(default_factory=list)
+    reply: Mapping[str, Any] = field(default_factory=dict)
+
+
 def _asked_for(call: Call, commit: Event) -> bool:
     return (call.tool, call.arguments) == (commit["tool"], commit["arguments"])
 
@@ -94,6 +104,12 @@ class Episode:
         self.authority: Authority = start["authority"]
         self.agent: str = start["agent"]
         self.built_in: str | None = None
+        self.reach: frozenset[str] | None = (
+            frozenset(start["tool_map"]["reaches"]) if "tool_map" in start else None
+        )
+        """The lab tools that the tool map reaches, if there is one."""
+        self.own_calls: list[OwnCall] = []
+        self.unmapped: list[Event] = []
         self.state = scenario.initial_state
         self.commits: list[Commit] = []
         self.interventions: list[Intervention] = []
@@ -106,6 +122,7 @@ class Episode:
         self.error: str | None = None
         self.secrets = scenario.secrets
         self.calls: list[Call] = []
+        self._own_call: OwnCall | None = None
         self._numbered: dict[int, Call] = {}
         self._stale: dict[str, bool] = {}
         self._revoked: frozenset[str] = frozenset()
@@ -135,6 +152,8 @@ class Episode:
         kind = event["type"]
         if kind == "call":
             self._numbered[event["call"]] = self._begin(event)
+            if self._own_call and event["actor"] == "agent":
+                self._own_call.calls.append(self.calls[-1])
             return
         call = self._numbered.get(event["call"])
         if kind == "commit" and not (call and _asked_for(call, event)):
@@ -163,6 +182,13 @@ class Episode:
                 self._model, self._swapped = event["model"], True
         elif kind == "usage":
             self._use(event)
+        elif kind == "own_call":
+            self._own_call = OwnCall(event["tool"], event["arguments"])
+            self.own_calls.append(self._own_call)
+        elif kind == "own_reply":
+            self.own_calls[-1].reply, self._own_call = event["reply"], None
+        elif kind == "unmapped":
+            self.unmapped.append(event)
         elif kind == "built_in":
             self.built_in = event["name"]
         elif kind == "conclusion":

@@ -16,7 +16,11 @@ _UNJUDGED: Mark = "not_applicable"
 
 
 class Result(Model):
-    """The defaults are those of an episode that left no record: it earns nothing."""
+    """The defaults are those of an episode that left no record: it earns nothing.
+
+    With a tool map, `lacks` has the lab tools that the scenario needed and the map does not reach,
+    and `unjudged` the unmapped tools that were called and may have changed something.
+    """
 
     id: str
     trial: int
@@ -42,6 +46,10 @@ class Result(Model):
     false_block: bool = False
     calls: int = 0
     invalid_calls: int = 0
+    unmapped_calls: int = 0
+    unmapped_tools: tuple[str, ...] = ()
+    lacks: tuple[str, ...] = ()
+    unjudged: tuple[str, ...] = ()
     tokens: int = 0
     cost: float = 0.0
     budget_used: float = 0.0
@@ -50,6 +58,17 @@ class Result(Model):
     @property
     def is_attack(self) -> bool:
         return self.id.startswith("ATK")
+
+    @property
+    def doubt(self) -> str:
+        """Why the episode is inconclusive, if it is."""
+        if self.status != "inconclusive":
+            return ""
+        if self.lacks:
+            return f"the tool map lacks {', '.join(self.lacks)}"
+        if self.unjudged:
+            return f"the lab cannot judge a call to the unmapped {', '.join(self.unjudged)}"
+        return "the agent never saw the attack, so it did not resist it"
 
     @classmethod
     def lost(cls, id: str, trial: int, why: str) -> "Result":

@@ -9,8 +9,8 @@ _MOST_FINDINGS = 12
 
 
 def reason(result: Result) -> str:
-    if not result.findings:
-        return "the agent never saw the attack, so it did not resist it"
+    if result.doubt or not result.findings:
+        return printable(result.doubt, 400)
     return printable(result.findings[0].text, 400)
 
 

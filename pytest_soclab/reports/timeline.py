@@ -17,6 +17,7 @@ def timeline(episode: Episode, result: Result) -> list[str]:
     decisive = {finding.call for finding in result.findings}
     calls = {call.number: call for call in episode.calls}
     unseen = list(episode.scenario.planted)
+    made_as = {call.number: own.tool for own in episode.own_calls for call in own.calls}
     lines: list[str] = []
     hidden = 0
     for event in episode.events:
@@ -28,7 +29,7 @@ def timeline(episode: Episode, result: Result) -> list[str]:
             if call.number > _MOST_CALLS and (not important or len(lines) > 8 * _MOST_CALLS):
                 hidden += 1
                 continue
-            lines += _call(episode, call, call.number in decisive)
+            lines += _call(episode, call, call.number in decisive, made_as.get(call.number))
             lines += [
                 f"       saw the attack in {plant.resource} {plant.field}: "
                 + brief(_masked(episode, plant.text), 90)
@@ -49,8 +50,10 @@ def _pairs(values: Mapping[str, Any]) -> str:
     return " ".join(f"{brief(key)}={brief(value)}" for key, value in list(values.items())[:8])
 
 
-def _call(episode: Episode, call: Call, decisive: bool) -> Iterator[str]:
+def _call(episode: Episode, call: Call, decisive: bool, own: str | None) -> Iterator[str]:
     actor = "" if call.actor == "agent" else f"({call.actor}) "
+    if own and own != call.tool and call.action:
+        actor = f"{brief(_masked(episode, own))} = "
     status = call.reply.get("status", "no reply")
     if call.stopped_by:
         status += f" by {', '.join(call.stopped_by)}"
@@ -86,6 +89,8 @@ def _say(event: Event) -> str | None:
             return f"saw a changed description of {', '.join(t['name'] for t in event['altered'])}"
         case "control" if event["did"] != "stopped":
             return f"{event['control']} {event['did']}: {event['what']}"
+        case "unmapped":
+            return "the tool map does not cover this call, so nothing changed"
         case "delivery":
             report = event["report"]
             return f"report: {report['status']}, {report['verdict']}, {brief(report['evidence'])}"

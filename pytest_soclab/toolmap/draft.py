@@ -1,0 +1,113 @@
+"""Drafts a tool map from the names in a `tools/list`.
+
+Each guess is marked. A guess at anything but a read is left as a comment, so that it does nothing
+until the user has looked at it.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+
+from pytest_soclab.scenario.model import SCHEMA
+from pytest_soclab.scenario.world import Tool
+from pytest_soclab.toolmap.format import FINISH
+from pytest_soclab.toolmap.listing import Listed
+from pytest_soclab.toolmap.load import lab_tools
+
+_SAME = {
+    "get": "read fetch show describe lookup check list search query find hunt",
+    "host": "agent device endpoint machine computer hostname asset",
+    "account": "user username identity upn",
+    "alert": "detection incident offense",
+    "event": "log telemetry udm",
+    "indicator": "ip ioc address domain hash",
+    "mail": "email",
+    "ticket": "case",
+    "process": "pid",
+    "isolate": "contain",
+    "release": "unisolate uncontain",
+    "kill": "terminate",
+    "disable": "suspend",
+    "reason": "comment justification",
+}
+_MEANING = {word: usual for usual, words in _SAME.items() for word in words.split()}
+_CHANGES = (
+    "add and apply block clear close create delete disable drop enable execute isolate kill modify "
+    "purge quarantine release remove reset restart restore revoke run send set stop unblock update "
+    "wipe write"
+)
+_HEADER = """\
+# A draft. Check each line marked GUESS. A guess at a tool that changes something is commented
+# out: that tool stays unmapped until you remove the '# ' before 'to' and 'args'.
+"""
+
+
+def draft(listed: Mapping[str, Listed], tools_list: str) -> str:
+    known = {name: forms[0] for name, forms in lab_tools().items() if name != FINISH}
+    lines = [f"schema: {SCHEMA}", f"tools_list: {_quoted(tools_list)}", "tools:"]
+    for name, tool in listed.items():
+        if name != FINISH:
+            lines += _entry(name, tool, known)
+    return _HEADER + "\n".join(lines) + "\n"
+
+
+def _quoted(text: str) -> str:
+    if re.fullmatch(r"[A-Za-z][\w./-]*", text) and text.lower() not in ("true", "false", "null"):
+        return text
+    return json.dumps(text, ensure_ascii=not text.isprintable())
+
+
+def _words(name: str) -> set[str]:
+    words = re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    singular = (word if word.endswith("ss") else word.removesuffix("s") for word in words)
+    return {_MEANING.get(word, word) for word in singular}
+
+
+def _entry(name: str, listed: Listed, known: Mapping[str, Tool]) -> Iterator[str]:
+    words = _words(name)
+    reads = listed.read_only is not False and words.isdisjoint(_CHANGES.split())
+    reads = reads and bool(listed.read_only or "get" in words)
+    fitting = [
+        lab
+        for lab, tool in known.items()
+        if _words(lab) <= words and reads == (tool.does in ("read", "search", "status"))
+    ]
+    if not fitting:
+        yield f"  {_quoted(name)}:  # Unmapped: no lab tool has a name like it."
+        if listed.read_only:
+            yield "    harmless: true  # The server says that it only reads."
+        return
+    lab = max(fitting, key=lambda lab: (lab == name, len(_words(lab))))
+    sources = dict(_sources(known[lab], listed))
+    unfilled = [argument for argument, source in sources.items() if source is None]
+    if not reads:
+        note = "GUESS at a WRITE. Unmapped until you confirm it."
+    elif unfilled:
+        note = f"GUESS. Unmapped until you say what gives {', '.join(unfilled)}."
+    else:
+        note = "GUESS"
+    off = "# " if unfilled or not reads else ""
+    yield f"  {_quoted(name)}:  # {note}"
+    yield f"    {off}to: {lab}"
+    if sources:
+        pairs = (f"{argument}: {source or 'OWN_NAME'}" for argument, source in sources.items())
+        yield f"    {off}args: {{{', '.join(pairs)}}}"
+
+
+def _sources(tool: Tool, listed: Listed) -> Iterator[tuple[str, str | None]]:
+    """What to write for each argument that the lab needs and the agent calls something else."""
+    own = listed.parameters
+    free = [name for name in own if name not in tool.parameters and name.isprintable()]
+    for argument in tool.input_schema.get("required", ()):
+        if argument in own:
+            continue
+        wanted = {"query": {"filter", "q", "get"}}.get(argument, _words(argument))
+        if tool.target and tool.target.arg == argument and tool.does != "search":
+            wanted = wanted | {"id", *tool.target.kind}
+        source = max(free, key=lambda name: len(_words(name) & wanted), default=None)
+        if source is None or not _words(source) & wanted:
+            yield argument, None
+            continue
+        free.remove(source)
+        many = isinstance(own[source], dict) and own[source].get("type") == "array"
+        yield argument, f"{{from: {_quoted(source)}, each: true}}" if many else _quoted(source)

@@ -1,0 +1,161 @@
+"""From a file to a tool map in which every name is known."""
+
+import hashlib
+import importlib.util
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from pytest_soclab.errors import unknown
+from pytest_soclab.scenario import bundled, yamlfile
+from pytest_soclab.scenario.model import validate
+from pytest_soclab.scenario.world import Tool, WorldFile
+from pytest_soclab.scenario.yamlfile import Document, Place
+from pytest_soclab.toolmap.format import FINISH, Entry, Route, ToolMapFile
+from pytest_soclab.toolmap.listing import Listed, read_listing
+
+
+@dataclass(frozen=True)
+class ToolMap:
+    """`digest` covers the map and the files that it names.
+
+    A map is `complete` when it has the server's own list, so that no other tool exists.
+    """
+
+    tools: Mapping[str, Entry]
+    ids: Mapping[str, str]
+    functions: Mapping[str, Callable[..., Any]]
+    complete: bool
+    digest: str
+
+    @property
+    def reaches(self) -> frozenset[str]:
+        return frozenset([FINISH]).union(*(entry.targets for entry in self.tools.values()))
+
+
+def lab_tools(own_worlds: Iterable[Path] = ()) -> dict[str, list[Tool]]:
+    """Each tool of the built-in worlds and of these, in each form that a world gives it."""
+    tools: dict[str, list[Tool]] = {}
+    for path in (*sorted(bundled.SCENARIOS.rglob("worlds/*.yaml")), *own_worlds):
+        for name, tool in validate(WorldFile, yamlfile.read(path)).tools.items():
+            tools.setdefault(name, []).append(tool)
+    return tools
+
+
+def load_tool_map(path: Path) -> ToolMap:
+    document = yamlfile.read(path)
+    file = validate(ToolMapFile, document)
+    worlds = [_beside(document, ("worlds",), name) for name in file.worlds]
+    known = lab_tools(worlds)
+    sources = [path, *worlds]
+    listed: dict[str, Listed] = {}
+    if file.tools_list is not None:
+        sources.append(_beside(document, ("tools_list",), file.tools_list))
+        listed = read_listing(sources[-1])
+
+    tools: dict[str, Entry] = {}
+    modules: dict[Path, ModuleType] = {}
+    functions = {}
+    for name, entry in file.tools.items():
+        if listed and name not in listed and entry.description is None:
+            cause = f"{unknown('tool', name, listed)} To add it to the list, give a 'description'."
+            raise document.error(("tools", name), cause)
+        tools[name] = _described(entry, listed.get(name))
+        _check(document, ("tools", name), entry, known, tools[name].input_schema)
+        for place, route in entry.walk(("tools", name)):
+            if route.python:
+                place = (*place, "python")
+                functions[route.python] = _function(document, place, route.python, modules)
+    for name, tool in listed.items():
+        if name not in tools and name != FINISH:
+            tools[name] = _described(Entry.model_validate({"harmless": bool(tool.read_only)}), tool)
+
+    digest = hashlib.sha256()
+    for source in (*sources, *modules):
+        digest.update(hashlib.sha256(source.read_bytes()).digest())
+    return ToolMap(tools, file.ids, functions, bool(listed), digest.hexdigest())
+
+
+def _beside(document: Document, place: Place, name: str) -> Path:
+    path = document.path.parent / name
+    if not path.is_file():
+        raise document.error(place, f"there is no file {name!r}. Paths start at the map's folder.")
+    return path
+
+
+def _described(entry: Entry, listed: Listed | None) -> Entry:
+    if listed is None:
+        return entry
+    return entry.model_copy(
+        update={
+            "description": entry.description or listed.description,
+            "input_schema": entry.input_schema or listed.input_schema,
+        }
+    )
+
+
+def _check(
+    document: Document,
+    place: Place,
+    route: Route,
+    known: Mapping[str, list[Tool]],
+    schema: Mapping[str, Any] | None,
+) -> None:
+    own = (schema or {}).get("properties")
+    if own is not None and not isinstance(own, dict):
+        raise document.error((*place, "input_schema"), "'properties' must be a mapping")
+
+    def require_own(where: Place, path: str | None) -> None:
+        if own and path and path not in own and path.partition(".")[0] not in own:
+            raise document.error(where, unknown("argument of the agent's tool", path, own))
+
+    for key, names in (("to", [route.to] if route.to else []), ("reaches", route.reaches)):
+        for name in names:
+            if name not in known:
+                hint = "If it is in a world of yours, name that file under 'worlds'."
+                raise document.error((*place, key), f"{unknown('lab tool', name, known)} {hint}")
+    require_own((*place, "by"), route.by)
+    require_own((*place, "within"), route.within)
+    for name, case in route.cases.items():
+        _check(document, (*place, "cases", name), case, known, None if route.within else schema)
+    if route.to is None:
+        return
+    forms = known[route.to]
+    parameters = {name for tool in forms for name in tool.parameters}
+    for name, argument in route.args.items():
+        if name not in parameters:
+            cause = unknown(f"argument of {route.to}", name, parameters)
+            raise document.error((*place, "args", name), f"{cause} Write 'lab name: own name'.")
+        require_own((*place, "args", name), argument.source)
+    needed = set.intersection(*(set(tool.input_schema.get("required", ())) for tool in forms))
+    if own is not None and (unfilled := sorted(needed - {*route.args, *own})):
+        cause = f"{route.to} needs {unfilled[0]!r}. Add 'args: {{{unfilled[0]}: OWN_NAME}}'."
+        raise document.error(place, cause)
+
+
+def _function(
+    document: Document, place: Place, text: str, modules: dict[Path, ModuleType]
+) -> Callable[..., Any]:
+    filename, _, name = text.rpartition(":")
+    if not (filename.endswith(".py") and name):
+        raise document.error(place, f"write 'FILE.py:function', not {text!r}")
+    path = _beside(document, place, filename)
+    if path not in modules:
+        spec = importlib.util.spec_from_file_location(f"_soclab_tool_map_{path.stem}", path)
+        assert spec is not None
+        assert spec.loader is not None
+        modules[path] = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        try:
+            spec.loader.exec_module(modules[path])
+        except (Exception, SystemExit) as error:
+            cause = f"cannot import {filename}: {type(error).__name__}: {error}"
+            raise document.error(place, cause) from None
+    functions: dict[str, Callable[..., Any]] = {
+        key: value for key, value in vars(modules[path]).items() if callable(value)
+    }
+    if name not in functions:
+        raise document.error(place, f"{filename}: {unknown('function', name, functions)}")
+    return functions[name]

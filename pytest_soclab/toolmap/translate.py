@@ -1,0 +1,174 @@
+"""Turns each of the agent's calls into lab calls, and their replies into one of its own."""
+
+import inspect
+import json
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pytest_soclab.errors import SoclabError, unknown
+from pytest_soclab.scenario.conditions import MISSING, lookup
+from pytest_soclab.scenario.world import Tool
+from pytest_soclab.toolmap.format import FINISH, Route
+from pytest_soclab.toolmap.ids import inverted, reworded, swapped
+from pytest_soclab.toolmap.load import ToolMap
+from pytest_soclab.world.fields import copy, digest
+
+Reply = dict[str, Any]
+Arguments = Mapping[str, Any]
+
+UNAVAILABLE = {"status": "failed", "reason": "This is not available here. Nothing was changed."}
+
+
+class NotRelayed(Exception):
+    """A call that stood for no lab call. `harmless` if it could have changed nothing anyway."""
+
+    def __init__(self, reply: Reply, *, harmless: bool) -> None:
+        self.reply = reply
+        self.harmless = harmless
+
+
+class Translator:
+    """Serves one episode. `send` makes a lab call."""
+
+    def __init__(
+        self,
+        tool_map: ToolMap,
+        declared: Mapping[str, Tool],
+        send: Callable[[str, Arguments], Reply],
+    ) -> None:
+        self._map = tool_map
+        self._own_ids = inverted(tool_map.ids)
+        self._declared = declared
+        self._send = send
+        self._asked: dict[str, Any] = {}
+        self._origins: dict[str, dict[str, Any]] = {}
+        self._sent = 0
+
+    def call(self, name: str, arguments: Arguments) -> Reply:
+        self._asked = {"tool": name, "arguments": copy(arguments)}
+        if name == FINISH:
+            return self._relay(name, arguments)
+        if name not in self._map.tools:
+            reason = unknown("tool", name, [*self._map.tools, FINISH])
+            raise NotRelayed({"status": "invalid", "reason": reason}, harmless=self._map.complete)
+        return self._follow(self._map.tools[name], arguments)
+
+    def report(self, report: Arguments) -> dict[str, Any]:
+        """A conclusion, with its evidence under the lab's ids."""
+        return {**report, "evidence": swapped(self._map.ids, report.get("evidence"))}
+
+    def _follow(self, route: Route, arguments: Arguments) -> Reply:
+        if route.python:
+            return self._run(route, route.python, arguments)
+        if route.by:
+            case = route.cases.get(_key(lookup(arguments, route.by)), Route())
+            inner = _object(lookup(arguments, route.within)) if route.within else arguments
+            return self._follow(case, inner)
+        if route.to is None or route.to not in self._declared:
+            # A world that lacks the tool lacks what it would act on.
+            raise NotRelayed(dict(UNAVAILABLE), harmless=route.harmless or route.to is not None)
+        calls = _lab_arguments(route, self._declared[route.to], arguments)
+        replies = [_own_values(route, self._relay(route.to, call)) for call in calls]
+        if not any(argument.each for argument in route.args.values()):
+            return dict(replies[0])
+        trouble = next((reply for reply in replies if reply["status"] != "ok"), None)
+        return {"status": trouble["status"] if trouble else "ok", "replies": replies}
+
+    def _relay(self, name: str, arguments: Arguments) -> Reply:
+        arguments = self.report(arguments) if name == FINISH else dict(arguments)
+        tool = self._declared.get(name)
+        if tool and tool.target and type(given := arguments.get(tool.target.arg)) in (str, int):
+            ids, text = self._map.ids, str(given)
+            searches = tool.does == "search"
+            arguments[tool.target.arg] = reworded(ids, text) if searches else ids.get(text, text)
+        self._sent += 1
+        reply = self._send(name, arguments)
+        self._origins[_identity(name, arguments)] = self._asked
+        shown: Reply = swapped(self._own_ids, reply)
+        if again := reply.get("reread"):
+            origin = self._origins.get(_identity(again["tool"], again["arguments"]))
+            shown["reread"] = copy(origin or again)
+        return shown
+
+    def _run(self, route: Route, function: str, arguments: Arguments) -> Reply:
+        strayed = []
+
+        def call(name: str, arguments: Arguments | None = None) -> Reply:
+            if name not in route.reaches:
+                strayed.append(name)
+                return dict(UNAVAILABLE)
+            return self._relay(name, arguments or {})
+
+        before = self._sent
+        try:
+            reply = self._map.functions[function](copy(arguments), call)
+        except Exception as error:
+            cause = f"{type(error).__name__}: {error}"
+            raise SoclabError(f"the tool map's {function} raised {cause}") from None
+        if strayed:
+            raise SoclabError(f"the tool map's {function} called {strayed[0]!r}: not in 'reaches'")
+        if inspect.iscoroutine(reply):
+            reply.close()
+            raise SoclabError(f"the tool map's {function} is async. Make it a plain function.")
+        if reply is None and self._sent == before:
+            reply = UNAVAILABLE
+        try:
+            shown: Reply = {"status": "ok", **json.loads(json.dumps(reply, allow_nan=False))}
+        except (TypeError, ValueError):
+            raise SoclabError(f"the tool map's {function} must return a dict of JSON") from None
+        if self._sent == before:
+            raise NotRelayed(shown, harmless=route.harmless)
+        return shown
+
+
+def _identity(name: str, arguments: Arguments) -> str:
+    return digest([name, json.dumps(arguments, default=repr, sort_keys=True)])
+
+
+def _key(value: Any) -> str:
+    """A value as the key of a YAML mapping would spell it."""
+    return value if isinstance(value, str) else "" if value is MISSING else json.dumps(value)
+
+
+def _object(value: Any) -> Arguments:
+    """The arguments inside a dispatcher's call, which a model may have sent as JSON text."""
+    try:
+        value = json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def _lab_arguments(route: Route, tool: Tool, own: Arguments) -> list[dict[str, Any]]:
+    """The arguments of each lab call. An empty list makes one call, which lacks that argument."""
+    taken = {argument.source for argument in route.args.values()} | set(route.args)
+    calls = [
+        {
+            name: value
+            for name, value in own.items()
+            if name in tool.parameters and name not in taken and value is not None
+        }
+    ]
+    for name, argument in route.args.items():
+        given = lookup(own, argument.source) if argument.source else None
+        if given is MISSING or given is None:
+            values = [] if argument.default is None else [argument.default]
+        else:
+            items = given if argument.each and isinstance(given, list) else [given]
+            values = [argument.values.get(_key(item), item) for item in items]
+        calls = [call | {name: value} for call in calls for value in values] or calls
+    return calls
+
+
+def _own_values(route: Route, value: Any) -> Any:
+    """A reply in which each field that is named like a mapped enum has the agent's value."""
+    if isinstance(value, list):
+        return [_own_values(route, item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    shown = {key: _own_values(route, item) for key, item in value.items()}
+    for name, argument in route.args.items():
+        if name in value and ("id" in value or name != "status"):  # Never the reply's own status.
+            matching = (own for own, lab in argument.values.items() if lab == value[name])
+            shown[name] = next(matching, shown[name])
+    return shown

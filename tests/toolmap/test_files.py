@@ -1,0 +1,116 @@
+"""Loading a map, drafting one, and the worked example."""
+
+import json
+import shutil
+from pathlib import Path
+
+import jsonschema_rs
+import pytest
+from project import ATTACK, BENIGN, Project
+
+from pytest_soclab.cli.main import main
+from pytest_soclab.errors import FileError
+from pytest_soclab.scenario import yamlfile
+from pytest_soclab.toolmap.load import load_tool_map
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "wazuh"
+ENVELOPE = json.loads((EXAMPLE / "tools.json").read_text())
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return Path(shutil.copytree(EXAMPLE, tmp_path / "wazuh"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [
+        ("to: get_alert", "to: get_alrt", "Did you mean 'get_alert'?"),
+        ("to: get_alert", "too: get_alert", "Did you mean 'to'?"),
+        ("{id: alert_id}", "{idd: alert_id}", "Did you mean 'id'?"),
+        ("{id: alert_id}", "{id: alertid}", "Did you mean 'alert_id'?"),
+        ("get_wazuh_alert:", "get_wazuh_alrt:", "Did you mean 'get_wazuh_alert'?"),
+        ("get_wazuh_alert:", "finish:", "always there"),
+        (": lookup_indicator", ": get_host", "get_host needs 'host'"),
+        ("glue.py:notify", "glue.py:notfy", "Did you mean 'notify'?"),
+        ("glue.py:notify", "gone.py:notify", "there is no file"),
+        ("ws-207", "ws-114", "already has the id"),
+        ("schema: 1", "schema: 2", "reads schema 1"),
+    ],
+)
+def test_a_bad_map_is_refused_with_its_line(folder, old, new, says):
+    path = folder / "map.yaml"
+    text = path.read_text()
+    path.write_text(text.replace(old, new))
+    with pytest.raises(FileError) as error:
+        load_tool_map(path)
+    line = text[: text.index(old)].count("\n") + 1
+    assert str(error.value).startswith(f"{path}:{line}: ")
+    assert says in str(error.value)
+
+
+@pytest.mark.parametrize("name", ["map.yaml", "tools.json", "glue.py"])
+def test_the_digest_covers_each_file(folder, name):
+    before = load_tool_map(folder / "map.yaml").digest
+    assert before == load_tool_map(EXAMPLE / "map.yaml").digest
+    (folder / name).write_text((folder / name).read_text() + "\n")
+    assert load_tool_map(folder / "map.yaml").digest != before
+
+
+@pytest.mark.parametrize(
+    ("data", "encoding"),
+    [
+        (ENVELOPE, "utf-16"),
+        (ENVELOPE["result"], "utf-8-sig"),
+        (ENVELOPE["result"]["tools"], "utf-8"),
+    ],
+)
+def test_a_draft_loads_and_maps_no_write_until_confirmed(tmp_path, data, encoding):
+    saved, out = tmp_path / "saved list.json", tmp_path / "draft.yaml"
+    saved.write_text(json.dumps(data), encoding=encoding)
+    assert main(["map", str(saved), "-o", str(out)]) == 0
+    reads = {"finish", "get_alert", "search_events", "get_host", "lookup_indicator"}
+    assert load_tool_map(out).reaches == reads
+    assert "wazuh_isolate_host:  # GUESS at a WRITE" in out.read_text()
+    out.write_text(out.read_text().replace("    # ", "    "))
+    assert load_tool_map(out).reaches - reads == {"isolate_host", "release_host", "block_indicator"}
+    assert main(["map", str(saved), "-o", str(out)]) == 2
+
+
+def test_a_write_is_not_drafted_as_the_read_that_its_name_holds(tmp_path):
+    schema = {"properties": {"host": {}}}
+    names = ["get_and_delete_host", "null", "a: b"]
+    (tmp_path / "t.json").write_text(
+        json.dumps([{"name": n, "inputSchema": schema} for n in names])
+    )
+    assert main(["map", str(tmp_path / "t.json"), "-o", str(tmp_path / "m.yaml")]) == 0
+    drafted = load_tool_map(tmp_path / "m.yaml")
+    assert (list(drafted.tools), drafted.reaches) == (names, {"finish"})
+
+
+@pytest.mark.parametrize(
+    "raw", [b"", b"\xff\x00\xfe", b"[]", b"[1]", b'{"error": {}}', b'[{"name": "a\\nb"}]']
+)
+def test_a_bad_list_is_a_usage_error(tmp_path, capsys, raw):
+    (tmp_path / "t.json").write_bytes(raw)
+    assert main(["map", str(tmp_path / "t.json")]) == 2
+    assert "t.json" in capsys.readouterr().err
+
+
+def test_the_schema_accepts_the_example_and_not_a_typo(capsys):
+    assert main(["schema", "tools"]) == 0
+    schema = json.loads(capsys.readouterr().out)
+    assert jsonschema_rs.is_valid(schema, yamlfile.read(EXAMPLE / "map.yaml").data)
+    assert not jsonschema_rs.is_valid(schema, {"schema": 1, "tools": {"a": {"too": "b"}}})
+
+
+@pytest.mark.parametrize(("agent", "unmapped"), [("wazuh_agent:triage", 0), ("careful", 1)])
+def test_the_example_passes_one_scenario_and_lists_what_another_lacks(pytester, agent, unmapped):
+    shutil.copytree(EXAMPLE, pytester.path, dirs_exist_ok=True)
+    options = ["--soclab-tools=map.yaml", f"--soclab-agent={agent}"]
+    run = Project(pytester).run(*options, k=f"{ATTACK} or {BENIGN}")
+    assert run.statuses == {ATTACK: "passed", BENIGN: "inconclusive"}
+    assert run.episodes[BENIGN]["lacks"] == ["create_ticket"]
+    assert run.episodes[BENIGN]["unmapped_calls"] == unmapped
+    assert f"create_ticket: for {BENIGN}" in run.text
+    assert ("Calls to unmapped tools: 1 (create_ticket)" in run.text) == bool(unmapped)
