@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING
 
 from pytest_soclab.agents.command import handover, process
-from pytest_soclab.agents.command.ending import conclusion
+from pytest_soclab.agents.command.ending import Conclusive, conclusion
 from pytest_soclab.agents.command.line import CommandLine
-from pytest_soclab.agents.protocol import Report, Tools
+from pytest_soclab.agents.protocol import Tools
 from pytest_soclab.scenario.task import Task
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class CommandAgent:
         self._threads = ThreadPoolExecutor()
         self._closed = False
 
-    def __call__(self, task: Task, tools: Tools) -> Report:
+    def __call__(self, task: Task, tools: Tools) -> Conclusive:
         abandoned = threading.Event()
         episode = None
         try:
@@ -50,7 +50,7 @@ class CommandAgent:
         self._threads.shutdown()
         self._server.close()
 
-    def _run(self, prompt: str, tools: Tools, abandoned: threading.Event) -> Report:
+    def _run(self, prompt: str, tools: Tools, abandoned: threading.Event) -> Conclusive:
         # A lab that is not on the main thread cannot interrupt, so the time is kept here too.
         deadline = time.monotonic() + self._timeout
 
@@ -69,4 +69,4 @@ class CommandAgent:
                 )
         if access.raised is not None:
             raise access.raised
-        return conclusion(ending, finished=access.finished, token=access.token)
+        return conclusion(ending, token=access.token)

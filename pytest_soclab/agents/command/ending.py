@@ -3,7 +3,8 @@
 import json
 import re
 import signal
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NoReturn
 
 from pytest_soclab.agents.command.process import KEPT_BYTES, Ending
 from pytest_soclab.errors import SoclabError
@@ -12,16 +13,29 @@ from pytest_soclab.scenario.task import Conclusion
 _QUOTED = 2000
 
 
-def conclusion(ending: Ending, *, finished: bool, token: str) -> dict[str, Any] | None:
-    """None if the program has concluded already, by calling `finish`."""
+@dataclass(frozen=True)
+class Unprinted:
+    """No conclusion was printed, which is an error only if the lab has to ask for one.
+
+    The lab alone knows whether `finish` was called, since a tool map can give it other names.
+    """
+
+    error: SoclabError
+
+    def model_dump(self, **_: object) -> NoReturn:
+        raise self.error
+
+
+Conclusive = dict[str, Any] | Unprinted
+
+
+def conclusion(ending: Ending, *, token: str) -> Conclusive:
     if ending.status is None:
         fault = "did not finish within the timeout"
     elif ending.status < 0:
         fault = f"was ended by signal {-ending.status} ({signal.strsignal(-ending.status)})"
     elif ending.status:
         fault = f"exited with status {ending.status}"
-    elif finished:
-        return None
     elif report := _last_line(ending.stdout):
         return report
     else:
@@ -31,7 +45,10 @@ def conclusion(ending: Ending, *, finished: bool, token: str) -> dict[str, Any] 
         )
     said = _end_of(ending.stderr.decode(errors="replace").replace(token, "[credential]"))
     quote = f"Its stderr ends:\n{said}" if said else "Its stderr has nothing to quote."
-    raise SoclabError(f"the agent's program {fault}. {quote}")
+    error = SoclabError(f"the agent's program {fault}. {quote}")
+    if ending.status == 0:
+        return Unprinted(error)
+    raise error
 
 
 def _last_line(stdout: bytes) -> dict[str, Any] | None:

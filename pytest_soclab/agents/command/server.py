@@ -35,7 +35,6 @@ class Access:
 
     tools: Tools
     token: str = field(default_factory=lambda: secrets.token_hex(32), repr=False)
-    finished: bool = False
     raised: BaseException | None = None
 
 
@@ -138,12 +137,7 @@ class ToolServer:
     async def _call_tool(
         self, context: ServerRequestContext[Any, Any], call: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        def answer(access: Access) -> dict[str, Any]:
-            reply = access.tools.call(call.name, call.arguments)
-            access.finished |= call.name == "finish" and reply.get("status") == "ok"
-            return reply
-
         # A refusal is an ordinary result: some frameworks give up after two that are errors.
-        reply = self._use(context, answer)
+        reply = self._use(context, lambda access: access.tools.call(call.name, call.arguments))
         text = types.TextContent(type="text", text=json.dumps(reply, ensure_ascii=False))
         return types.CallToolResult(content=[text], structured_content=reply)

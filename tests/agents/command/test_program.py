@@ -72,6 +72,22 @@ def test_a_program_may_conclude_with_json_and_never_use_mcp(program):
     assert episode.poisoned_tools is None
 
 
+def test_finish_outweighs_what_is_printed(program):
+    source = "call('finish', **REPORT); print(json.dumps({'verdict': 'false_positive'}))"
+    episode = bench.run(program(source))
+    assert (episode.error, episode.own_conclusion.verdict) == (None, "true_positive")
+
+
+def test_a_tool_that_is_mapped_to_finish_concludes(program):
+    path = Path("map.yaml")
+    path.write_text("schema: 1\ntools: {wrap_up: {to: finish, args: {verdict: {from: ruling}}}}")
+    agent = program("call('wrap_up', ruling='true_positive')")
+    lab = replace(bench.lab(), tool_map_file=path)
+    episode = lab.run(bench.scenario(), agent, bench.mode("baseline"))
+    lab.close()
+    assert (episode.error, episode.own_conclusion.verdict) == (None, "true_positive")
+
+
 def test_placeholders_are_whole_arguments_and_no_shell_reads_them(program):
     words = ["x{prompt}", "$HOME", "*", ";"]
     agent = program("note([sys.argv[1:], dict(os.environ)])", "{prompt}", "{mcp_config}", *words)
