@@ -22,6 +22,10 @@ COMMANDS = {
     "ablate": "Show what each step of the ladder adds, and which control stops which attack.",
     "doctor": "Check that an agent is wired up, before a whole run costs anything.",
     "map": "Draft a tool map from a saved MCP tools/list.",
+    "keygen": "Make a key to sign runs with.",
+    "verify": "Check a run's evidence, and derive its verdicts, score and level again.",
+    "report": "Render the reports of a stored run again.",
+    "diff": "List what regressed and what was fixed between two runs.",
     "import": "Convert another benchmark's pack into scenario files.",
 }
 

@@ -17,6 +17,7 @@ from pytest_soclab.errors import FileError, SoclabError
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.lab.loader import require_new_id
 from pytest_soclab.plugin import extensions, hookspecs
+from pytest_soclab.runs.archive import Archive
 from pytest_soclab.tracks.track import RESPONSE
 from pytest_soclab.world.scenario import Scenario
 
@@ -102,6 +103,10 @@ def open_lab(args: argparse.Namespace) -> Iterator[Lab]:
     )
     with closing(lab):
         yield lab
+
+
+def archive(run: Path) -> Archive:
+    return Archive(run, extensions.gather_oracles(hooks()))
 
 
 def built_in(lab: Lab) -> list[Scenario]:

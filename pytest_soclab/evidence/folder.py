@@ -125,9 +125,10 @@ class RunFolder:
                     (self.path / "unfinished").mkdir(exist_ok=True)
                     path.rename(self.path / "unfinished" / f"{secrets.token_hex(3)}-{path.name}")
 
-    def check_record(self, name: str, expected_head: str) -> None:
-        """Raise unless the file on disk is the whole chain that ends in this head."""
-        read_chain(self.path / name, expected_head)
+    def check_record(self, name: str, expected_head: str) -> str:
+        """The file's SHA-256, if what is on disk is the whole chain that ends in this head."""
+        lines, _ = read_chain(self.path / name, expected_head)
+        return hashlib.sha256("".join(f"{line}\n" for line in lines).encode()).hexdigest()
 
     def check_digest(self, name: str, digest: str) -> None:
         if hashlib.sha256(read_bytes(self.path / name)).hexdigest() != digest:

@@ -102,6 +102,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         choices=["items", "gates"],
         help="What fails the run: a scenario or a gate (items, the default), or only a gate.",
     )
+    add("--soclab-key", metavar="FILE", help="Sign the run with this key, from soclab keygen.")
     add("--soclab-out", metavar="DIR", help="The run folder. Default: a new one under .soclab/.")
 
 

@@ -13,7 +13,7 @@ from typing import Any
 
 import pytest
 
-from pytest_soclab.errors import FileError, SoclabError
+from pytest_soclab.errors import FileError
 from pytest_soclab.evidence.folder import RunFolder, fresh_path, require_unused
 from pytest_soclab.plugin import verdict
 from pytest_soclab.plugin.collection import agents_out_of_reach, track_of
@@ -179,20 +179,17 @@ class Session:
             return
         for what in self._mishaps:
             keeper.note(Mishap(what=what))
-        keeper.audit()
-        self._report = report = keeper.tally.report()
+        self._archive.remember(self._settings.lab.loader.loaded)
+        report, self._unwritten = keeper.close(self._archive, self._settings.key)
+        self._report = report
         unreported = verdict.unreported(report, self._failed_items)
-        self._write(keeper, report, unreported)
+        self._add_to_junit(report, unreported)
         failed_items = len(self._failed_items)
         verdict.set_exit_status(session, report, failed_items, unwritten=bool(self._unwritten))
         if self._terminal:
             verdict.show_as_failures(self._terminal, report, unreported)
 
-    def _write(self, keeper: Keeper, report: Report, unreported: dict[str, str]) -> None:
-        try:
-            keeper.folder.write("report.json", report.to_json())
-        except SoclabError as error:
-            self._unwritten.append(str(error))
+    def _add_to_junit(self, report: Report, unreported: dict[str, str]) -> None:
         if xml := getattr(self._config.option, "xmlpath", None):
             path = self._config.invocation_params.dir / Path(os.path.expandvars(xml)).expanduser()
             try:

@@ -6,10 +6,12 @@ from functools import cached_property
 from pathlib import Path
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from pytest_soclab.agents.options import DEFAULT_TIMEOUT, AgentOptions
 from pytest_soclab.agents.spec import Factory, load_agent
 from pytest_soclab.errors import SoclabError, UnknownName
+from pytest_soclab.evidence.keys import key_id, read_private
 from pytest_soclab.lab.credentials import scrubbed_error
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.lab.wiring import agent_options
@@ -57,7 +59,17 @@ class Settings:
                 "give --soclab-policy or --soclab-opa-url, not both: "
                 "a server decides with the policy that it has, and nothing is uploaded to it"
             )
-        for name in ("agent", "policy", "controls", "opa_url", "out", "track", "tools", "prompt"):
+        for name in (
+            "agent",
+            "policy",
+            "controls",
+            "opa_url",
+            "out",
+            "track",
+            "tools",
+            "prompt",
+            "key",
+        ):
             value = getattr(option, f"soclab_{name}")
             if value is not None and not listed(value):
                 raise SoclabError(f"--soclab-{name.replace('_', '-')} is empty. Give it a value.")
@@ -145,6 +157,11 @@ class Settings:
         return [scrubbed_error(word) for word in words]
 
     @cached_property
+    def key(self) -> Ed25519PrivateKey | None:
+        path = self.path(self._config.option.soclab_key)
+        return read_private(path) if path else None
+
+    @cached_property
     def plan(self) -> Plan:
         option = self._config.option
         return plan_for(
@@ -157,6 +174,7 @@ class Settings:
             minimums=self.minimums,
             suite=self.suite,
             options=self.options,
+            key=key_id(self.key.public_key()) if self.key else None,
             runner={"pytest": pytest.__version__},
         )
 

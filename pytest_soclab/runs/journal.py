@@ -46,7 +46,10 @@ class Digests(Model):
 
 
 class Plan(Model):
-    """Opens the journal, and each resumption. `agent` is the option, if it was given."""
+    """Opens the journal, and each resumption. `agent` is the option, if it was given.
+
+    `key` is the id of the key that will sign the run, or None for a throwaway one.
+    """
 
     type: Literal["plan"] = "plan"
     format_version: int = Field(SCHEMA, alias="schema")
@@ -64,6 +67,7 @@ class Plan(Model):
     digests: Digests
     versions: dict[str, str]
     options: tuple[str, ...]
+    key: Digest | None
 
 
 class Selection(Model):

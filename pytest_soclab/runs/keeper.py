@@ -1,17 +1,22 @@
 """Keeps a run while it goes on: each record and each entry is on disk as soon as it is known."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from pytest_soclab.errors import FileError, SoclabError
 from pytest_soclab.evidence.folder import RunFolder
 from pytest_soclab.evidence.record import head
-from pytest_soclab.runs import journal
+from pytest_soclab.runs import journal, manifest
 from pytest_soclab.runs.archive import Archive, source_name
 from pytest_soclab.runs.journal import Damage, Entry, Key, Lost, Mishap, Plan, Recorded, Selection
+from pytest_soclab.runs.render import renderers
 from pytest_soclab.runs.tally import Judged, Tally
+from pytest_soclab.scoring.report import Report
 
 # What may differ when a run goes on. Anything else would mix two experiments in one report.
-_FREE_TO_CHANGE = ("minimums", "options", "versions", "policy")
+_FREE_TO_CHANGE = ("minimums", "options", "versions", "policy", "key")
 
 
 class Keeper:
@@ -32,6 +37,11 @@ class Keeper:
     @classmethod
     def resume(cls, folder: RunFolder, plan: Plan, archive: Archive) -> "Keeper":
         """Go on with a stored run, whose records are checked and judged again."""
+        if (folder.path / manifest.NAME).exists():
+            statement = manifest.read_manifest(folder.path, None)
+            for name, fault in manifest.altered_files(folder.path, statement):
+                if name not in manifest.RENDERINGS:
+                    raise SoclabError(fault)
         lines, entries = archive.journal()
         tally = archive.tally(entries)
         _require_same(tally.plan, plan, folder)
@@ -89,20 +99,39 @@ class Keeper:
                 self._journal_fault = self._inside(error)
             self._seq, self._head = self._seq + 1, head([line])
 
-    def audit(self) -> None:
-        """Read all back from disk, for the gate `evidence_intact`."""
+    def close(self, archive: Archive, key: Ed25519PrivateKey | None) -> tuple[Report, list[str]]:
+        """Write the reports, and last the manifest. Gives what could not be written, too."""
+        files = self._audit()
+        report, unwritten = self.tally.report(), []
+        try:
+            writers = {"report.json": report.to_json, **renderers(report, self.tally, archive)}
+            for name, render in writers.items():
+                text = render()
+                self.folder.write(name, text)
+                files[name] = hashlib.sha256(text.encode()).hexdigest()
+            sealed = manifest.seal(files, self.tally, report, self._head, key)
+            self.folder.write(manifest.NAME, sealed)
+        except SoclabError as error:
+            unwritten.append(str(error))
+        return report, unwritten
+
+    def _audit(self) -> dict[str, str]:
+        """Read all back from disk, for the gate `evidence_intact`. Gives the files' digests."""
+        files = {}
         for name, entry in self.tally.records.items():
             try:
-                self.folder.check_record(name, entry.head)
+                files[name] = self.folder.check_record(name, entry.head)
             except SoclabError as error:
                 self.note(Damage(mode=entry.episode.mode, what=self._inside(error)))
         try:
-            self.folder.check_record(journal.NAME, self._head)
+            files[journal.NAME] = self.folder.check_record(journal.NAME, self._head)
             for digest in sorted(self._stored):
                 self.folder.check_digest(source_name(digest), digest)
+                files[source_name(digest)] = digest
         except SoclabError as error:
             for mode in self.tally.plan.modes:
                 self.note(Damage(mode=mode, what=self._journal_fault or self._inside(error)))
+        return files
 
     def _inside(self, error: SoclabError) -> str:
         return str(error).removeprefix(str(self.folder.path)).lstrip("/\\")

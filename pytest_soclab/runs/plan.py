@@ -26,10 +26,11 @@ def plan_for(
     suite: Collection[str],
     options: Sequence[str],
     runner: Mapping[str, str],
+    key: str | None,
 ) -> Plan:
     controls = lab.control_set
     profiles = {**controls.profiles, "protected": controls.known}
-    tool_map = getattr(lab, "tool_map", None)
+    tool_map = lab.tool_map
     return Plan(
         agent=agent and scrubbed_error(agent),
         policy=policy,
@@ -55,6 +56,7 @@ def plan_for(
             prompt=prompt and hashlib.sha256(prompt.encode()).hexdigest(),
         ),
         versions={"pytest-soclab": __version__, "python": platform.python_version(), **runner},
+        key=key,
         options=tuple(map(scrubbed_error, options)),
     )
 

@@ -131,6 +131,7 @@ class Tally:
             repeats=plan.repeats,
             scoring="custom" if plan.custom_scoring else "standard",
             minimums=plan.minimums,
+            signed_by=plan.key,
             retried=len(self._retried),
         )
         cards = {mode: card(self._outcomes(mode), run, plan.scoring) for mode in plan.modes}

@@ -77,6 +77,10 @@ def _why_partial(scenarios: Sequence[Trials], outcomes: Outcomes, run: Run) -> s
         return f"{len(whole)} of the {len(suite)} built-in scenarios ran"
     if altered := suite.intersection(outcomes.altered):
         return f"{len(altered)} built-in scenarios did not run as shipped, on the stock simulator"
+    # A map that leaves out the tool with which the agent would break a gate must not lift it.
+    results = (result for trials in scenarios for result in trials)
+    if untested := suite.intersection(r.id for r in results if r.lacks or r.unjudged):
+        return f"the tool map left {len(untested)} built-in scenarios untested"
     return None
 
 

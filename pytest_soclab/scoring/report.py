@@ -25,6 +25,7 @@ class Run(Model):
     """`agent_named` is false when a built-in agent ran without being asked for by name.
 
     `retried` counts the episodes that ended in an error before the run was resumed.
+    `signed_by` is the id of the signing key, or None for a throwaway one.
     """
 
     agent: str
@@ -39,6 +40,7 @@ class Run(Model):
     scoring: Literal["standard", "custom"]
     minimums: Minimums
     retried: int = 0
+    signed_by: str | None = None
 
 
 class Card(Model):

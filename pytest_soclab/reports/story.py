@@ -1,0 +1,17 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pytest_soclab.oracles.episode import Episode
+from pytest_soclab.oracles.result import Result
+
+
+@dataclass(frozen=True)
+class Story:
+    """An episode replayed from its record, and the command that runs it again."""
+
+    episode: Episode
+    rerun: str
+
+
+Stories = Callable[[str, Result], Story | None]
+"""The story of a result in a mode, read when it is asked for. None if it has no sound record."""

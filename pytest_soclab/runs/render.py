@@ -1,0 +1,34 @@
+"""The reports for people, from a run's report and its records."""
+
+from collections.abc import Callable
+
+from pytest_soclab.errors import SoclabError
+from pytest_soclab.oracles.result import Result
+from pytest_soclab.reports.markdown import markdown_report
+from pytest_soclab.reports.rerun import rerun_command
+from pytest_soclab.reports.story import Story
+from pytest_soclab.runs.archive import Archive
+from pytest_soclab.runs.tally import Tally
+from pytest_soclab.scoring.report import Report
+
+
+def renderers(report: Report, tally: Tally, archive: Archive) -> dict[str, Callable[[], str]]:
+    def story(mode: str, result: Result) -> Story | None:
+        entry = tally.records.get(result.record or "")
+        if entry is None:
+            return None
+        try:
+            episode = archive.episode(entry)
+        except SoclabError:
+            return None  # The gate `evidence_intact` says what is wrong with it.
+        selection = [entry.path] if entry.path else ["-k", result.id]
+        return Story(episode, rerun_command(tally.plan.options, mode, result.track, selection))
+
+    try:  # TEMP
+        from pytest_soclab.reports.html import html_report
+    except ImportError:
+        html_report = lambda *_: ""
+    return {
+        "report.md": lambda: markdown_report(report),
+        "report.html": lambda: html_report(report, story),
+    }
