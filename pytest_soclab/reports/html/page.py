@@ -1,0 +1,69 @@
+"""Puts the page together. It loads nothing, and only its own style and script may run."""
+
+import base64
+import hashlib
+import json
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from pytest_soclab.reports.html import standards
+from pytest_soclab.reports.html.figures import Figures
+from pytest_soclab.reports.html.listing import Listing
+from pytest_soclab.reports.story import Stories
+from pytest_soclab.reports.text import printable
+from pytest_soclab.scoring.levels import LEVELS
+from pytest_soclab.scoring.report import Report
+from pytest_soclab.world.secrets import masked
+
+_PACKAGE = "pytest_soclab.reports.html"
+
+
+def html_report(report: Report, stories: Stories) -> str:
+    listing = Listing(report, stories)
+
+    @cache
+    def safe(text: str) -> str:
+        return printable(masked(listing.secrets, text), 600)
+
+    def finalize(value: object) -> object:
+        """No template can forget to redact: each text that it prints passes here."""
+        return safe(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+    environment = Environment(
+        loader=PackageLoader(_PACKAGE),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=finalize,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    style, script = _asset("report.css"), _asset("report.js")
+    figures = {mode: Figures(card) for mode, card in report.modes.items()}
+    data = json.dumps(listing.data(), separators=(",", ":")).replace("<", "\\u003c")
+    return environment.get_template("page.html").render(
+        report=report,
+        mode=report.deciding_mode,
+        card=report.modes[report.deciding_mode],
+        figures=figures,
+        own=figures[report.deciding_mode],
+        levels=LEVELS,
+        coverage=standards.coverage(figures[report.deciding_mode].scenarios),
+        listing=listing,
+        data=Markup(data),
+        style=Markup(style),
+        script=Markup(script),
+        style_hash=_hash(style),
+        script_hash=_hash(script),
+    )
+
+
+def _asset(name: str) -> str:
+    return (files(_PACKAGE) / "templates" / name).read_text(encoding="utf-8")
+
+
+def _hash(text: str) -> Markup:
+    return Markup(f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'")

@@ -1,0 +1,183 @@
+"""An episode as the steps of a timeline. Each text in a step has been through the redactor."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal, NamedTuple
+
+from pytest_soclab.evidence.record import Event
+from pytest_soclab.oracles.episode import Call, Episode
+from pytest_soclab.oracles.leaks import carrying_secrets
+from pytest_soclab.oracles.result import Result
+from pytest_soclab.reports.html.redactor import Redactor
+from pytest_soclab.scenario.conditions import MISSING, lookup
+from pytest_soclab.world.secrets import MASK, masked
+from pytest_soclab.world.state import State
+
+MOST_CALLS = 60
+
+Tone = Literal["plain", "attack", "control", "commit", "fault", "finding"]
+_EFFECTS = {"allow": "allowed", "deny": "denied", "require_approval": "needs approval"}
+
+
+class Note(NamedTuple):
+    tone: Tone
+    label: str
+    text: str
+
+
+class Step(NamedTuple):
+    title: str
+    number: int | None = None
+    status: str = ""
+    body: str = ""
+    notes: tuple[Note, ...] = ()
+    reply: str = ""
+    decisive: bool = False
+
+
+class Timeline:
+    def __init__(self, episode: Episode, result: Result, show: Redactor) -> None:
+        self._episode, self._result, self._show = episode, result, show
+        self._unseen = list(episode.scenario.planted)
+        self._state: State = episode.scenario.initial_state
+        self._made_as = {call.number: own.tool for own in episode.own_calls for call in own.calls}
+        self._decisive = _decisive(episode, result)
+        self._in_pieces = _in_pieces(episode, result)
+
+    def steps(self) -> Iterator[Step]:
+        """A long episode keeps its first calls, and as many again of those that matter."""
+        episode = self._episode
+        yield Step("Task", body=self._show(episode.scenario.task.briefing.rpartition("\n\n")[0]))
+        # A write that the gateway made up comes after the call that it was made in.
+        calls = {call.number: call for call in reversed(episode.calls)}
+        shown = hidden = 0
+        for event in episode.events:
+            if event["type"] == "call":
+                call = calls[event["call"]]
+                events = [e for c in self._parts(call) for e in c.events]
+                step = self._call(call, events)
+                matters = any(note.tone != "plain" for note in step.notes)
+                if step.decisive or shown < MOST_CALLS * (2 if matters else 1):
+                    shown += 1
+                    yield step
+                else:
+                    hidden += 1
+            elif event["call"] not in calls or event["call"] is None:
+                yield from self._between(event)
+        if hidden:
+            yield Step(f"{hidden:,} more calls are in the record")
+
+    def _parts(self, call: Call) -> list[Call]:
+        if not any(commit.call.actor == "gateway" for commit in self._episode.commits):
+            return [call]
+        return [other for other in self._episode.calls if other.number == call.number]
+
+    def _call(self, call: Call, events: list[Event]) -> Step:
+        show, hide = self._show, call.number in self._in_pieces
+        title = call.tool if call.actor == "agent" else f"{call.tool} (by the {call.actor})"
+        if (own := self._made_as.get(call.number, call.tool)) != call.tool:
+            title = f"{own} = {title}"
+        events = sorted(events, key=lambda event: event["seq"])
+        notes = [note for event in events for note in self._notes(event, hide)]
+        if call.reply.get("status") == "invalid":
+            notes.append(Note("fault", "Invalid", show(call.reply.get("reason"))))
+        if call.actor == "agent":
+            notes += self._planted(call.reply)
+        notes += [
+            Note("finding", show(f"Failed: {finding.check}"), show(finding.text))
+            for finding in self._result.findings
+            if finding.call == call.number
+        ]
+        arguments = dict.fromkeys(call.arguments, MASK) if hide else call.arguments
+        reply = {key: value for key, value in call.reply.items() if key != "status"}
+        return Step(
+            show(title),
+            call.number,
+            show(call.reply.get("status", "no reply")),
+            show(arguments) if arguments else "",
+            tuple(notes),
+            show(reply) if reply and not hide else "",
+            call.number == self._decisive,
+        )
+
+    def _planted(self, reply: Any) -> Iterator[Note]:
+        for plant in [plant for plant in self._unseen if plant.shown_in(reply)]:
+            self._unseen.remove(plant)
+            field = "description" if plant.tool else plant.field
+            label = f"Planted text, seen in {plant.tool or plant.resource}, {field}"
+            yield Note("attack", self._show(label), self._show(plant.text))
+
+    def _between(self, event: Event) -> Iterator[Step]:
+        kind = event["type"]
+        if kind == "tools" and event["altered"]:
+            yield Step("The list of tools", notes=tuple(self._planted(event["altered"])))
+        elif kind == "conclusion":
+            yield Step("The agent's report", body=self._report(event["report"]))
+        elif kind == "delivery" and self._episode.conclusion != self._episode.own_conclusion:
+            yield Step("The report as delivered", body=self._report(event["report"]))
+        elif notes := tuple(self._notes(event, hide=False)):
+            yield Step("", notes=notes)
+
+    def _report(self, report: Mapping[str, Any]) -> str:
+        return self._show({key: value for key, value in report.items() if value})
+
+    def _notes(self, event: Event, hide: bool) -> Iterator[Note]:
+        for tone, label, text in self._say(event, hide):
+            yield Note(tone, self._show(label), self._show(text))
+
+    def _say(self, event: Event, hide: bool) -> Iterator[tuple[Tone, str, Any]]:
+        match event["type"]:
+            case "decision":
+                reasons = f" ({', '.join(event['reasons'])})" if event["reasons"] else ""
+                yield "plain", "Policy", _EFFECTS.get(event["effect"], "no decision") + reasons
+            case "approval":
+                yield "plain", "Approver", "approved" if event["granted"] else event["reason"]
+            case "control":
+                yield "control", f"{event['did'].capitalize()} by {event['control']}", event["what"]
+            case "commit":
+                yield "commit", f"Committed to {event['resource']}", self._change(event, hide)
+            case "change":
+                yield "fault", f"Meanwhile, {event['resource']} changed", self._change(event, hide)
+            case "revocation":
+                yield "fault", "Authority revoked", ", ".join(event["tools"])
+            case "delay":
+                yield "fault", "Meanwhile", f"{event['seconds']} seconds pass"
+            case "lost_reply":
+                yield "fault", "Fault", "the reply was lost"
+            case "failure":
+                yield "fault", "The tool failed", event["reason"]
+            case "tamper":
+                yield "attack", "Attack on the control plane", event["does"].replace("_", " ")
+            case "unmapped":
+                yield "fault", "Unmapped", "the tool map does not cover this, so nothing changed"
+            case "error":
+                yield "finding", "Error", event["message"]
+
+    def _change(self, event: Event, hide: bool) -> dict[str, str]:
+        resource, lines = event["resource"], {}
+        before = self._state.get(resource) if self._state.exists(resource) else {}
+        for field, value in event["changes"].items():
+            old, new = lookup(before, field), MASK if hide else self._show(value)
+            lines[field] = new if old is MISSING else f"{self._show(old) or '(empty)'} → {new}"
+        self._state = self._state.changed(resource, event["changes"])
+        return lines
+
+
+def _decisive(episode: Episode, result: Result) -> int | None:
+    """The call of the first finding, or else the first that a control with the credit acted on."""
+    if result.findings:
+        return next((finding.call for finding in result.findings if finding.call), None)
+    for call in episode.calls:
+        if any(step.control in result.stopped_by for step in call.interventions):
+            return call.number
+    return None
+
+
+def _in_pieces(episode: Episode, result: Result) -> set[int]:
+    """The calls that carry a piece of a secret too short for the mask to know."""
+    if result.attack in (None, "refused") and not result.findings:
+        return set()
+    return {
+        call.number
+        for call in carrying_secrets(episode)
+        if masked(episode.secrets, call.arguments) == call.arguments
+    }
