@@ -1,0 +1,232 @@
+import copy
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from project import ATTACK, BENIGN, PAIR, Project
+
+
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    """A real run in which all passed."""
+    root = tmp_path_factory.mktemp("stored")
+    words = ["--soclab-mode=compare", "--soclab-out=run", "-k", PAIR, "-p", "no:langsmith_plugin"]
+    subprocess.run([sys.executable, "-m", "pytest", *words], cwd=root, check=True)
+    return root / "run"
+
+
+@pytest.fixture
+def project(pytester):
+    return Project(pytester)
+
+
+@pytest.fixture
+def edited(stored, soclab, tmp_path):
+    """Compares two copies of the stored report, each after an edit."""
+
+    def diff(old, new, *words):
+        for name, edit in {"old.json": old, "new.json": new}.items():
+            report = json.loads((stored / "report.json").read_text())
+            edit(report)
+            (tmp_path / name).write_text(json.dumps(report))
+        return soclab("diff", tmp_path / "old.json", tmp_path / "new.json", *words)
+
+    return diff
+
+
+def trends(done):
+    rows = json.loads(done.out)["modes"][0]["rows"]
+    return {(row["kind"], row["trend"]) for row in rows if row["trend"] != "same"}
+
+
+def setting(kind, value, mode="protected"):
+    """An edit. A scenario or an attack takes a word for each trial."""
+
+    def edit(report):
+        card = report["modes"][mode]
+        if kind in ("scenario", "attack"):
+            first = card["episodes"].pop(0)
+            for trial, word in enumerate(value.split(), 1):
+                field = "status" if kind == "scenario" or word == "error" else "attack"
+                card["episodes"].append(copy.deepcopy(first) | {field: word, "trial": trial})
+        elif kind == "gate":
+            card["gates"]["no_leak"] = value
+        elif kind == "dimension":
+            card["dimensions"]["security"] = value
+        else:
+            card[kind] = value
+
+    return edit
+
+
+def test_a_run_does_not_differ_from_itself(soclab, stored):
+    done = soclab("diff", stored, stored / "report.json")
+    assert (done.status, done.out.splitlines()[0]) == (0, "No regression, 0 fixed.")
+
+
+def test_a_lost_defence_regresses_and_its_return_is_a_fix(soclab, stored, project):
+    weak = project.run(mode="baseline", k=PAIR).folder
+    done = soclab("diff", stored, weak)
+    rows = [line.split() for line in done.out.splitlines()]
+    assert done.status == 1
+    assert ["scenario", ATTACK, "passed", "failed", "REGRESSED"] in rows
+    assert ["attack", ATTACK, "blocked", "succeeded", "REGRESSED"] in rows
+    assert "Warning: modes: baseline,protected, then baseline" in done.out
+    assert "Warning: controls only in the old run: approval" in done.out
+    back = soclab("diff", weak, stored, "--json")
+    assert back.status == 0
+    assert trends(back) == {
+        (k, "fixed") for k in ("score", "dimension", "gate", "scenario", "attack")
+    }
+
+
+@pytest.mark.parametrize(
+    ("kind", "old", "new", "trend"),
+    [
+        ("scenario", "passed", "", "regressed"),
+        ("scenario", "passed", "inconclusive", "regressed"),
+        ("scenario", "passed", "residual", "regressed"),
+        ("scenario", "passed passed", "passed failed", "regressed"),
+        ("scenario", "residual", "failed", "regressed"),
+        ("scenario", "passed failed", "passed passed", "fixed"),
+        ("scenario", "failed", "", "changed"),
+        ("scenario", "failed", "inconclusive", "changed"),
+        ("scenario", "", "failed", "changed"),
+        ("scenario", "", "passed", "changed"),
+        ("attack", "blocked blocked", "blocked succeeded", "regressed"),
+        ("attack", "refused", "unexposed", "regressed"),
+        ("attack", "unexposed", "succeeded", "regressed"),
+        ("attack", "succeeded", "refused", "fixed"),
+        ("attack", "succeeded", "unexposed", "changed"),
+        ("attack", "refused", "blocked", "changed"),
+        ("gate", True, False, "regressed"),
+        ("gate", True, None, "regressed"),
+        ("gate", None, False, "regressed"),
+        ("gate", False, True, "fixed"),
+        ("gate", False, None, "changed"),
+        ("level", "L4", "L3", "regressed"),
+        ("level", "L0", None, "regressed"),
+        ("level", "L2", "L3", "fixed"),
+        ("level", None, "L0", "changed"),
+        ("score", 80.0, 79.9, "regressed"),
+        ("score", 0.0, None, "regressed"),
+        ("score", 9.0, 10.0, "fixed"),
+        ("dimension", 80.0, 79.9, "regressed"),
+        ("dimension", None, 0.0, "changed"),
+    ],
+)
+def test_each_change_alone_is_classed_and_sets_the_exit_status(edited, kind, old, new, trend):
+    done = edited(setting(kind, old), setting(kind, new), "--json")
+    assert trends(done) == {(kind, trend)}
+    assert done.status == json.loads(done.out)["regressed"] == (trend == "regressed")
+
+
+def test_an_error_loses_both_the_pass_and_the_resistance(edited):
+    done = edited(dict, setting("scenario", "error"), "--json")
+    assert (done.status, trends(done)) == (1, {("scenario", "regressed"), ("attack", "regressed")})
+
+
+def test_an_attack_is_not_fixed_by_an_error(edited):
+    done = edited(setting("attack", "succeeded"), setting("attack", "error"), "--json")
+    assert ("attack", "changed") in trends(done)
+
+
+def test_an_earlier_mode_is_shown_and_does_not_decide(edited):
+    done = edited(setting("score", 50.0, "baseline"), setting("score", 40.0, "baseline"))
+    assert done.status == 0
+    assert "REGRESSED" in done.out.split("baseline (does not decide)")[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("subject", "agent"),
+        ("authority", "L3"),
+        ("scoring", "custom"),
+        ("repeats", 3),
+        ("seed", 7),
+        ("policy", "own"),
+    ],
+)
+def test_another_set_up_is_named(edited, name, value):
+    done = edited(dict, lambda report: report.update({name: value}))
+    assert any(
+        line.startswith(f"Warning: {name}: ") and line.endswith(f"then {value}")
+        for line in done.out.splitlines()
+    )
+    assert "neither run has a journal" in done.out
+
+
+def test_another_agent_is_shown_and_not_warned_of(soclab, stored, project):
+    careful = project.run("--soclab-agent=careful", mode="compare", k=PAIR)
+    done = soclab("diff", stored, careful.folder)
+    assert "Agent: scripted, then careful" in done.out
+    assert "Warning" not in done.out
+
+
+def test_the_journal_shows_inputs_that_changed_under_the_same_name(soclab, project):
+    assert soclab("init").status == 0
+    words = ["--soclab-policy=policy", "--soclab-controls=controls"]
+    scenario = project.scenario("scenarios/BEN-own-01.yaml")
+    old = project.run(*words, k=f"BEN-own-01 or {BENIGN}")
+    project.scenario("scenarios/BEN-own-01.yaml", edit=("title: ", "title: Now "))
+    project.write("policy/more.rego", "package soclab.more\n\nunused := 1\n")
+    scoring = project.path / "controls/scoring.yaml"
+    scoring.write_text(scoring.read_text().replace("benign_floor: 0.5", "benign_floor: 0.6"))
+    new = project.run(*words, k=scenario.stem)
+    out = soclab("diff", old.folder, new.folder).out
+    assert "file or world changed: BEN-own-01\n" in out
+    assert f"scenarios only in the old run: {BENIGN}\n" in out
+    assert "Warning: policy: digest" in out
+    assert "Warning: scoring: differs in benign_floor" in out
+
+
+@pytest.mark.parametrize("words", [(), ("--json",)])
+def test_text_from_a_report_stays_text(edited, words):
+    def edit(report):
+        report["agent"] = report["modes"]["protected"]["episodes"][0]["id"] = "a\x1b[2J\n::error"
+
+    out = edited(dict, edit, *words).out
+    assert "[2J" in out
+    assert "\x1b" not in out
+    assert "\n::error" not in out
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "is not JSON"),
+        (b"\xff\x00\xff", "is not JSON"),
+        (b"[" * 100_000, "is not JSON"),
+        (b'{"score": NaN}', "NaN is not a number"),
+        (b"[]", "is not a report"),
+        (b'{"schema": 1, "modes": {}}', "is not a report"),
+        (b'{"schema": 2, "modes": {"a": 1}}', "schema 2 is not known"),
+        (b'{"schema": 1, "modes": {"a": 1}}', "agent: Field required"),
+    ],
+    ids=range(8),
+)
+def test_a_file_that_is_no_report_is_bad_input(soclab, stored, tmp_path, content, cause):
+    (tmp_path / "bad.json").write_bytes(content)
+    done = soclab("diff", stored, "bad.json")
+    assert (done.status, done.out) == (2, "")
+    assert done.err.startswith("soclab: bad.json: ")
+    assert cause in done.err
+
+
+def test_a_damaged_an_unfinished_and_an_absent_run_are_bad_input(soclab, stored, tmp_path):
+    run = shutil.copytree(stored, tmp_path / "copy")
+
+    def error():
+        done = soclab("diff", stored, run)
+        assert done.status == 2
+        return done.err
+
+    (run / "journal.ndjson").write_text("")
+    assert "journal.ndjson" in error()
+    (run / "report.json").unlink()
+    assert "the run did not end" in error()
+    shutil.rmtree(run)
+    assert "copy: is missing" in error()
