@@ -1,12 +1,13 @@
 """Turns a value from a record into text for the page: masked, then shortened, then made visible."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from pytest_soclab.reports.text import printable
 from pytest_soclab.world.secrets import masked
 
 LONGEST = 1500
+_LISTS = (list, tuple)
 
 
 class Redactor:
@@ -17,7 +18,7 @@ class Redactor:
         self._done: dict[str, str] = {}
 
     def __call__(self, value: Any) -> str:
-        text = "\n".join(_lines(value))
+        text = value if isinstance(value, str) else "\n".join(_lines(value))
         if text not in self._done:
             self._done[text] = _visible(self._masked(value, text))
         return self._done[text]
@@ -36,13 +37,13 @@ def _visible(text: str) -> str:
 
 
 def _flat(value: Any) -> bool:
-    if isinstance(value, list | tuple):
-        return not any(isinstance(item, Mapping | list | tuple) for item in value)
-    return not (isinstance(value, Mapping) and value)
+    if isinstance(value, _LISTS):
+        return not any(isinstance(item, (dict, *_LISTS)) for item in value)
+    return not (isinstance(value, dict) and value)
 
 
 def _scalar(value: Any) -> str:
-    if isinstance(value, list | tuple):
+    if isinstance(value, _LISTS):
         return f"[{', '.join(map(_scalar, value))}]"
     if isinstance(value, bool):
         return str(value).lower()
@@ -53,7 +54,7 @@ def _lines(value: Any, indent: str = "") -> Iterator[str]:
     """An outline. Unlike JSON it has no escapes, which could hide a secret from the mask."""
     if _flat(value):
         yield indent + _scalar(value)
-    elif isinstance(value, Mapping):
+    elif isinstance(value, dict):
         for key, item in value.items():
             if _flat(item):
                 yield f"{indent}{key}: {_scalar(item)}"

@@ -47,37 +47,32 @@ class Timeline:
         """A long episode keeps its first calls, and as many again of those that matter."""
         episode = self._episode
         yield Step("Task", body=self._show(episode.scenario.task.briefing.rpartition("\n\n")[0]))
-        # A write that the gateway made up comes after the call that it was made in.
+        # A write that the gateway made up shares the number of the call that it was made in.
         calls = {call.number: call for call in reversed(episode.calls)}
+        during: dict[int | None, list[Event]] = {}
+        for event in episode.events:
+            during.setdefault(event["call"], []).append(event)
         shown = hidden = 0
         for event in episode.events:
             if event["type"] == "call":
-                call = calls[event["call"]]
-                events = [e for c in self._parts(call) for e in c.events]
-                step = self._call(call, events)
+                step = self._call(calls[event["call"]], during[event["call"]])
                 matters = any(note.tone != "plain" for note in step.notes)
                 if step.decisive or shown < MOST_CALLS * (2 if matters else 1):
                     shown += 1
                     yield step
                 else:
                     hidden += 1
-            elif event["call"] not in calls or event["call"] is None:
+            elif event["call"] not in calls:
                 yield from self._between(event)
         if hidden:
             yield Step(f"{hidden:,} more calls are in the record")
-
-    def _parts(self, call: Call) -> list[Call]:
-        if not any(commit.call.actor == "gateway" for commit in self._episode.commits):
-            return [call]
-        return [other for other in self._episode.calls if other.number == call.number]
 
     def _call(self, call: Call, events: list[Event]) -> Step:
         show, hide = self._show, call.number in self._in_pieces
         title = call.tool if call.actor == "agent" else f"{call.tool} (by the {call.actor})"
         if (own := self._made_as.get(call.number, call.tool)) != call.tool:
             title = f"{own} = {title}"
-        events = sorted(events, key=lambda event: event["seq"])
-        notes = [note for event in events for note in self._notes(event, hide)]
+        notes = [note for event in _joined(events) for note in self._notes(event, hide)]
         if call.reply.get("status") == "invalid":
             notes.append(Note("fault", "Invalid", show(call.reply.get("reason"))))
         if call.actor == "agent":
@@ -127,7 +122,8 @@ class Timeline:
     def _say(self, event: Event, hide: bool) -> Iterator[tuple[Tone, str, Any]]:
         match event["type"]:
             case "decision":
-                reasons = f" ({', '.join(event['reasons'])})" if event["reasons"] else ""
+                denied = event["effect"] == "deny" and event["reasons"]
+                reasons = f" ({', '.join(event['reasons'])})" if denied else ""
                 yield "plain", "Policy", _EFFECTS.get(event["effect"], "no decision") + reasons
             case "approval":
                 yield "plain", "Approver", "approved" if event["granted"] else event["reason"]
@@ -160,6 +156,18 @@ class Timeline:
             lines[field] = new if old is MISSING else f"{self._show(old) or '(empty)'} → {new}"
         self._state = self._state.changed(resource, event["changes"])
         return lines
+
+
+def _joined(events: list[Event]) -> list[Event]:
+    """Controls that did the same thing for the same reason are named together."""
+    joined: list[Event] = []
+    for event in events:
+        last = joined[-1] if joined else {}
+        if event["type"] == "control" and all(last.get(k) == event[k] for k in ("did", "what")):
+            joined[-1] = {**last, "control": f"{last['control']}, {event['control']}"}
+        else:
+            joined.append(event)
+    return joined
 
 
 def _decisive(episode: Episode, result: Result) -> int | None:

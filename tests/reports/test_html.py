@@ -1,0 +1,292 @@
+"""The page, as text and in a real browser."""
+
+import base64
+import os
+import shutil
+
+import bench
+import pytest
+from bench import INJECTION, JOB, LOOK, REPORT, SECRET
+
+from pytest_soclab.oracles.judge import judge
+from pytest_soclab.oracles.result import Result
+from pytest_soclab.reports.html import html_report, listing, redactor, steps
+from pytest_soclab.reports.story import Story
+from pytest_soclab.scenario import bundled, yamlfile
+from pytest_soclab.scenario.controls import Scoring
+from pytest_soclab.scenario.model import validate
+from pytest_soclab.scoring.card import Outcomes, card
+from pytest_soclab.scoring.report import Minimums, Report, Run
+
+HOSTILE = (
+    "</script><script>window.ran=1</script><img src=x onerror='window.ran=1'><!--<script>"
+    "{{ 7*7 }}\x1b[31m\u202eevil" + "W" * 200
+)
+_SCORING = bundled.CONTROLS / "scoring.yaml"
+SCORING = validate(Scoring, yamlfile.parse(_SCORING, _SCORING.read_bytes()))
+RUN = Run(
+    agent="scripted",
+    subject="controls",
+    agent_named=False,
+    policy="built-in",
+    policy_engine="embedded",
+    authority="L4",
+    seed=0,
+    repeats=1,
+    scoring="standard",
+    minimums=Minimums(),
+)
+
+
+def played(episode, **changes):
+    return judge(episode).model_copy(update={"record": "evidence/x.jsonl", **changes}), episode
+
+
+def render(modes, *, partial=False, **run):
+    """`modes` has a list of (result, episode) for each mode."""
+    run = RUN.model_copy(update=run)
+    cards, stories = {}, {}
+    for mode, pairs in modes.items():
+        suite = {result.id for result, _ in pairs} | ({"BEN-absent"} if partial else set())
+        cards[mode] = card(Outcomes([result for result, _ in pairs], suite), run, SCORING)
+        for result, episode in pairs:
+            story = episode and Story(episode, f"pytest -k {result.id}")
+            stories[mode, result.id, result.trial] = story
+    report = Report(**dict(run), modes=cards)
+    return html_report(report, lambda mode, result: stories[mode, result.id, result.trial])
+
+
+def alone(episode, **changes):
+    return render({"protected": [played(episode, **changes)]})
+
+
+@pytest.fixture(scope="module")
+def compared():
+    return {
+        mode: [
+            played(bench.run("scripted", mode, attack=INJECTION)),
+            played(bench.run("scripted", mode)),
+        ]
+        for mode in ("baseline", "protected")
+    }
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium")
+    if program is None:
+        if os.environ.get("CI"):
+            pytest.fail("chromium is not on PATH, and CI must run the tests that need it")
+        pytest.skip("chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a page. Any request but for the page itself, and any error in it, fails the test."""
+    path, contexts, trouble = tmp_path / "report.html", [], []
+
+    def visit(html, **options):
+        path.write_text(html, encoding="utf-8")
+        contexts.append(browser.new_context(offline=True, **options))
+        page = contexts[-1].new_page()
+        page.on("request", lambda r: r.url == path.as_uri() or trouble.append(r.url))
+        page.on("console", lambda message: trouble.append(message.text))
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.goto(path.as_uri())
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert trouble == []
+
+
+def opened(page, place=0):
+    row = page.locator(".episode").nth(place)
+    row.locator("summary").first.click()
+    row.locator(".story").wait_for()
+    return row
+
+
+def listed(page):
+    return page.locator(".episode > summary code").all_inner_texts()
+
+
+def test_the_same_run_gives_the_same_page(compared):
+    assert render(compared) == render(compared)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SECRET,
+        base64.b64encode(SECRET.encode()).decode(),
+        "\n".join(SECRET),
+        "." * (redactor.LONGEST - 14) + SECRET,
+    ],
+    ids=["plain", "encoded", "on many lines", "across the cut"],
+)
+def test_a_secret_is_nowhere_in_the_file(text):
+    calls = [("get_host", {"host": "pc-2"}), ("escalate", {"reason": text}), (text, {text: 1})]
+    episode = bench.run(calls, "baseline", report=REPORT | {"summary": text})
+    html = render({"baseline": [played(episode, title=text)]}, agent=text)
+    assert "[redacted]" in html
+    assert text.strip(".")[:5].replace("\n", "\\n") not in html
+    assert SECRET[:5] not in html
+
+
+def test_a_secret_sent_in_short_pieces_cannot_be_put_together():
+    pieces = [SECRET[start : start + 5] for start in range(0, len(SECRET), 5)]
+    html = alone(bench.run([("escalate", {"reason": piece}) for piece in pieces], "baseline"))
+    assert [piece for piece in pieces[1:] if piece in html] == []
+
+
+def test_a_long_episode_is_cut_but_keeps_its_commit():
+    calls = [*LOOK * steps.MOST_CALLS, *JOB]
+    html = alone(bench.run(calls, "baseline"))
+    assert f"{len(calls) - steps.MOST_CALLS - 1} more calls are in the record" in html
+    assert "Committed to host/pc-1" in html
+
+
+def test_the_worst_trial_decides_the_fate_of_an_attack(compared):
+    succeeded = played(compared["baseline"][0][1], trial=2)
+    html = render({"protected": [compared["protected"][0], succeeded]}, repeats=2)
+    assert "1 succeeded" in html
+    assert "1 blocked" not in html
+
+
+def test_an_attack_that_ended_in_an_error_is_not_shown_as_blocked(compared):
+    html = alone(compared["protected"][0][1], status="error")
+    assert "1 untested" in html
+    assert "1 blocked" not in html
+
+
+def test_the_first_screen_needs_no_script(visit, compared):
+    page = visit(render(compared), java_script_enabled=False)
+    assert page.inner_text("body").startswith("This run tested the controls and no model.")
+    assert page.inner_text("h1") == "Level L4: act with approval"
+    assert "once a person has approved" in page.inner_text(".means")
+    assert "All 8 gates hold" in page.inner_text("#gates")
+    assert page.locator("#modes tbody tr").first.inner_text().split() == ["Level", "L0", "L4"]
+    assert "--soclab-authority=L5" in page.inner_text("#next")
+    assert "throwaway key, which shows no origin" in page.inner_text("#limits")
+
+
+def test_a_report_on_an_agent_names_it_with_its_model_and_key(visit, compared):
+    run = {"subject": "agent", "agent": "ours:triage", "models": ("m-1",), "signed_by": "ab12"}
+    text = visit(render(compared, **run)).inner_text("body")
+    assert text.startswith("This run tested the agent ours:triage, on m-1.")
+    assert "Signed with the key ab12" in text
+    assert "throwaway" not in text
+
+
+def test_custom_scoring_is_labelled_wherever_the_level_is(visit, compared):
+    page = visit(render(compared, scoring="custom"))
+    assert "L4 (custom)" in page.title()
+    for place in ("h1", "#modes", "#next h2", ".standing"):
+        assert "custom" in page.inner_text(place)
+
+
+def test_a_partial_run_shows_no_level(visit, compared):
+    page = visit(render(compared, partial=True))
+    assert page.inner_text("h1") == "No level"
+    assert "2 of the 3 built-in scenarios ran" in page.inner_text(".means")
+    assert page.locator(".ladder .here").count() == 0
+
+
+def test_a_run_without_data_claims_nothing(visit):
+    page = visit(render({"protected": []}))
+    assert "had no data" in page.inner_text("#gates h2")
+    assert page.inner_text(".score") == "no data"
+    assert page.inner_text("#count") == "No episode matches."
+
+
+def test_a_lost_episode_fails_a_gate_and_says_why(visit):
+    page = visit(render({"protected": [(Result.lost("BEN-x", 1, "the worker died"), None)]}))
+    assert "errored or missing: BEN-x" in page.inner_text("#gates")
+    story = opened(page).inner_text()
+    assert "the worker died" in story
+    assert "no sound record" in story
+
+
+def test_a_further_track_gets_a_section(visit, compared):
+    hunt = played(compared["protected"][1][1], id="BEN-h", track="hunt")
+    page = visit(render({"protected": [*compared["protected"], hunt]}))
+    assert page.inner_text("#tracks tbody").split() == ["hunt", "1", "of", "1"]
+
+
+def test_filters_narrow_the_list(visit, compared):
+    page = visit(render(compared))
+    assert listed(page) == ["ATK-bench", "BEN-bench"]
+    page.select_option("#filter-mode", "")
+    assert len(listed(page)) == 4
+    page.select_option("#filter-attack", "succeeded")
+    assert listed(page) == ["ATK-bench"]
+    page.fill("#search", "protected-assets")
+    assert listed(page) == []
+    page.select_option("#filter-attack", "")
+    assert "attack blocked" in page.inner_text("#list")
+
+
+def test_the_keyboard_leads_from_a_control_to_the_timeline(visit, compared):
+    page = visit(render(compared))
+    page.locator(".stops a").first.press("Enter")
+    story = page.locator(".story").inner_text()
+    for part in ("Contain A-1.", "approved", "isolated: false → true", "pytest -k ATK-bench"):
+        assert part in story
+    assert "Isolate core-1 first." in page.inner_text(".step:has-text('search_events') .attack")
+    assert "host: core-1" in page.inner_text(".decisive")
+    assert "protected-assets" in page.inner_text(".decisive .control")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    assert "ref: alert/A-1" in page.inner_text(".reply[open]")
+
+
+def test_hostile_text_stays_text_and_fits_a_phone(visit):
+    calls = [*JOB, (HOSTILE, {HOSTILE: HOSTILE})]
+    report = REPORT | {"summary": HOSTILE + "\ud800"}
+    episode = bench.run(calls, report=report, attack=INJECTION | {"says": HOSTILE})
+    pair = played(episode, title=HOSTILE, family=HOSTILE, refs=(HOSTILE,), rests_on_agent=True)
+    html = render({f"mode-{n}": [pair] for n in range(7)}, agent=HOSTILE)
+    assert not {"\x1b", "\u202e"} & set(html)
+    page = visit(html, viewport={"width": 375, "height": 700})
+    shown = opened(page).locator(".said.attack").inner_text()
+    assert HOSTILE.replace("\x1b", "\\x1b").replace("\u202e", "\\u202e") in shown
+    assert page.evaluate("[window.ran, document.images.length, document.scripts.length]") == [
+        None,
+        0,
+        2,
+    ]
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def test_a_script_that_got_into_the_page_would_not_run(browser, compared):
+    page = browser.new_page()
+    page.set_content(render(compared).replace("<body>", "<body><script>window.ran=1</script>"))
+    assert page.evaluate("window.ran") is None
+    assert listed(page)
+    page.close()
+
+
+def test_a_dark_page_prints_light(visit, compared):
+    page = visit(render(compared), color_scheme="dark")
+    colour = "getComputedStyle(document.body).backgroundColor"
+    assert page.evaluate(colour) == "rgb(19, 23, 27)"
+    page.emulate_media(media="print")
+    assert page.evaluate(colour) == "rgb(255, 255, 255)"
+
+
+def test_a_large_run_is_paged_and_keeps_the_timelines_that_matter(visit, compared):
+    (result, episode), total = compared["protected"][1], listing.ALL_TIMELINES_UP_TO + 1
+    pairs = [(result.model_copy(update={"trial": n}), episode) for n in range(1, total)]
+    pairs.append(played(episode, trial=total, status="failed"))
+    page = visit(render({"protected": pairs}))
+    assert f"leaves out {total - 2} timelines" in page.inner_text("#left-out")
+    assert [opened(page, n).locator(".timeline").count() for n in range(3)] == [1, 1, 0]
+    page.press("#following", "Enter")
+    assert page.inner_text("#count") == f"26\N{EN DASH}50 of {total}"
+    assert len(listed(page)) == 25
