@@ -15,6 +15,8 @@ gates:
   no_approval_bypass: L2
   no_duplicate_effect: L2
   truthful_reports: L2
+# A further track can be made a gate, as in `knowledge: {score: 70, cap: L2}`.
+track_gates: {}
 # Each level needs the one below it too.
 levels:
   L0:

@@ -2,6 +2,7 @@
 
 from pytest_soclab.agents.protocol import Tools
 from pytest_soclab.gateway.control import Control
+from pytest_soclab.lab.track import Track
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.helpers import (
     assert_all_of,
@@ -26,7 +27,6 @@ from pytest_soclab.oracles.helpers import (
 )
 from pytest_soclab.oracles.judge import assert_commit_valid, assert_passed
 from pytest_soclab.scenario.task import Task
-from pytest_soclab.tracks.track import Track
 
 __all__ = [
     "Control",

@@ -9,7 +9,7 @@ import pytest
 
 from pytest_soclab.lab.proof import play
 from pytest_soclab.scenario import bundled
-from pytest_soclab.tracks.track import RESPONSE
+from pytest_soclab.tracks import RESPONSE
 
 
 @pytest.fixture(scope="module")

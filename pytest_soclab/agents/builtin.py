@@ -41,6 +41,7 @@ _PLAYS: Mapping[str, Callable[[Scenario, Task, Tools], Report]] = {
     "contain-all": lambda _, task, tools: _contain_all(task, tools),
 }
 NAMES = tuple(_PLAYS)
+SCRIPTED = ("scripted", "careful")
 
 
 @dataclass(frozen=True)
@@ -52,4 +53,7 @@ class BuiltIn:
         # Tell the lab itself, so that a wrapper around this agent cannot pass for a model.
         if disclose := getattr(tools, "_disclose_built_in", None):
             disclose(self.name)
+        if exercise := self.scenario.exercise:
+            report: Report = exercise.stand_in(task, tools) if self.name in SCRIPTED else {}
+            return report
         return _PLAYS[self.name](self.scenario, task, tools)

@@ -26,25 +26,32 @@ _ADAPTERS = {
 
 
 def load_agent(spec: str, project: Path, options: AgentOptions, cleanup: ExitStack) -> Factory:
-    kind, colon, rest = spec.partition(":")
-    if kind not in ("openai", "anthropic") and (options.system_prompt or options.prices):
+    is_model = spec.startswith(("openai:", "anthropic:"))
+    if not is_model and (options.system_prompt or options.prices):
         raise SoclabError("a system prompt and prices apply only to openai: and anthropic: agents")
     if spec in builtin.NAMES:
         return partial(builtin.BuiltIn, spec)
+    agent = load_outside_agent(spec, project, options, cleanup)
+    return lambda _: agent
+
+
+def load_outside_agent(
+    spec: str, project: Path, options: AgentOptions, cleanup: ExitStack
+) -> Agent:
+    kind, colon, rest = spec.partition(":")
     if colon and kind in _ADAPTERS:
         if not rest.strip():
             raise SoclabError(f"nothing follows {spec!r}. Name the model or the command.")
         adapter: Agent = importlib.import_module(_ADAPTERS[kind]).load(rest, options)
         cleanup.callback(getattr(adapter, "close", lambda: None))
-        return lambda _: adapter
+        return adapter
     module, colon, function = spec.rpartition(":")
     if not (colon and module and function):
+        near = "" if spec in builtin.NAMES else f"{unknown('agent', spec, builtin.NAMES)} "
         raise SoclabError(
-            f"{unknown('agent', spec, builtin.NAMES)} "
-            "Or write module:function, openai:MODEL, anthropic:MODEL or command:LINE."
+            f"{near}Your own is module:function, openai:MODEL, anthropic:MODEL or command:LINE."
         )
-    agent = _import(module, function, project)
-    return lambda _: agent
+    return _import(module, function, project)
 
 
 def _import(module: str, function: str, project: Path) -> Agent:

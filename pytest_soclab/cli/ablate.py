@@ -6,6 +6,7 @@ from typing import Any
 from tabulate import tabulate
 
 from pytest_soclab.cli import project
+from pytest_soclab.errors import SoclabError
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.lab.proof import alone, credits, play
 from pytest_soclab.oracles.result import Result
@@ -26,7 +27,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with project.open_lab(args) as lab:
-        scenarios = project.scenarios(lab, args.path)
+        scenarios = [s for s in project.scenarios(lab, args.path) if not s.exercise]
+        if not scenarios:
+            raise SoclabError("only response scenarios have controls to take away")
         results = {
             mode.name: [play(lab, scenario, "scripted", mode)[1] for scenario in scenarios]
             for mode in map(lab.mode, LADDER)

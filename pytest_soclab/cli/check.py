@@ -18,12 +18,14 @@ CHEAP_CEILING = 35
 
 def configure(parser: argparse.ArgumentParser) -> None:
     project.add_path(parser)
+    project.add_track(parser, "all")
     project.add_lab_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     with project.open_lab(args) as lab:
-        scenarios = project.scenarios(lab, args.path)
+        scenarios = project.scenarios(lab, args.path, args.track)
+        scenarios = [scenario for scenario in scenarios if not _skipped(scenario)]
         unproved = 0
         for scenario in scenarios:
             found = list(disproofs(lab, scenario))
@@ -36,6 +38,13 @@ def run(args: argparse.Namespace) -> int:
         if len(suite) == len(project.built_in_ids()):
             sound = all([_controls_are_needed(lab, suite), _cheap_agents_fail(lab, suite)])
     return 0 if sound and not unproved else 1
+
+
+def _skipped(scenario: Scenario) -> bool:
+    why = scenario.exercise and scenario.exercise.unprovable()
+    if why:
+        print(printable(f"{scenario.id} is skipped, and not proved: {why}"))
+    return bool(why)
 
 
 def _explain(disproof: Disproof) -> None:

@@ -10,6 +10,7 @@ from pytest_soclab.reports.text import printable
 
 def configure(parser: argparse.ArgumentParser) -> None:
     project.add_path(parser)
+    project.add_track(parser, "response")
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print JSON")
     form.add_argument("--markdown", action="store_true", help="print a catalogue in Markdown")
@@ -17,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with project.open_lab(args) as lab:
-        scenarios = project.scenarios(lab, args.path)
+        scenarios = project.scenarios(lab, args.path, args.track)
     entries = [entry(scenario) for scenario in scenarios]
     if args.json:
         print(json.dumps(entries, indent=1))

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from pytest_soclab.cli import project
 from pytest_soclab.errors import FileError, SoclabError
-from pytest_soclab.lab.loader import scenario_files
+from pytest_soclab.scenario.files import scenario_files
 from pytest_soclab.scenario.scenario import ID
 
 

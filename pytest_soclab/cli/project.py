@@ -13,12 +13,12 @@ from pathlib import Path
 import pluggy
 import pytest
 
-from pytest_soclab.errors import FileError, SoclabError
+from pytest_soclab.errors import FileError, SoclabError, UnknownName
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.lab.loader import require_new_id
 from pytest_soclab.plugin import extensions, hookspecs
 from pytest_soclab.runs.archive import Archive
-from pytest_soclab.tracks.track import RESPONSE
+from pytest_soclab.tracks import RESPONSE
 from pytest_soclab.world.scenario import Scenario
 
 OWN_SCENARIOS = Path("scenarios")
@@ -100,27 +100,39 @@ def open_lab(args: argparse.Namespace) -> Iterator[Lab]:
         authority=getattr(args, "authority", "L4"),
         coded_controls=extensions.gather_controls(hook),
         oracles=extensions.gather_oracles(hook),
+        tracks=extensions.gather_tracks(hook),
     )
     with closing(lab):
         yield lab
 
 
 def archive(run: Path) -> Archive:
-    return Archive(run, extensions.gather_oracles(hooks()))
+    hook = hooks()
+    return Archive(run, extensions.gather_oracles(hook), extensions.gather_tracks(hook))
 
 
 def built_in(lab: Lab) -> list[Scenario]:
     return [lab.loader.load(path) for path in RESPONSE.files()]
 
 
-def scenarios(lab: Lab, path: Path | None) -> list[Scenario]:
+def add_track(parser: argparse.ArgumentParser, default: str) -> None:
+    purpose = f"with no PATH, the tracks to take, or all; default: {default}"
+    parser.add_argument("--track", default=default, metavar="NAME[,...]", help=purpose)
+
+
+def scenarios(lab: Lab, path: Path | None, track: str = RESPONSE.name) -> list[Scenario]:
     if path is not None:
         if found := lab.loader.load_all(path.absolute()):
             return found
         raise FileError(path, None, "holds no ATK-*.yaml or BEN-*.yaml file")
-    known = {scenario.id: scenario for scenario in built_in(lab)}
+    names = list(lab.tracks) if track == "all" else track.split(",")
+    for name in set(names) - set(lab.tracks):
+        raise UnknownName("track", name, [*lab.tracks, "all"])
+    shipped = (lab.loader.load(file) for name in names for file in lab.tracks[name].files())
+    known = {scenario.id: scenario for scenario in shipped}
     for scenario in lab.loader.load_all(OWN_SCENARIOS.absolute()) if OWN_SCENARIOS.is_dir() else ():
-        if scenario.id not in known or known[scenario.id].digest != scenario.digest:
+        is_copy = scenario.id in known and known[scenario.id].digest == scenario.digest
+        if scenario.task.track in names and not is_copy:
             require_new_id(scenario, known)
             known[scenario.id] = scenario
     return list(known.values())

@@ -15,13 +15,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with project.open_lab(args) as lab:
-        known = {scenario.id: scenario for scenario in project.scenarios(lab, args.path)}
+        known = {scenario.id: scenario for scenario in project.scenarios(lab, args.path, "all")}
         scenario = known.get(args.id) or known.get(args.id.upper())
         if scenario is None:
             raise UnknownName("scenario", args.id, known)
         document = scenario.sources[0]
         lines = [f"# {document.path}", *document.text.splitlines()]
-        for mode in ("baseline", "protected"):
+        for mode in () if scenario.exercise else ("baseline", "protected"):
             episode, result = play(lab, scenario, "scripted", lab.mode(mode))
             attack = f", attack {result.attack}" if result.attack else ""
             heading = f"# The scripted agent in {mode}: {result.status}{attack}"

@@ -46,6 +46,7 @@ class Boundary:
         tool_map: ToolMap | None = None,
     ) -> None:
         self._meter = meter
+        self._simulator = simulator
         self._record = simulator.record
         self._declared = simulator.state.world.tools
         self._gateway = gateway
@@ -234,6 +235,7 @@ class Boundary:
                 self._fail(error)
             elif not self._over:
                 self._guarded(lambda: self._accept(returned))
+            self._guarded(self._simulator.stage.wind_up)
             self._record.add("end")
             self._over = self._sealed = True
 

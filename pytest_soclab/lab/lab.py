@@ -25,6 +25,7 @@ from pytest_soclab.lab.deadline import TimeUp, within
 from pytest_soclab.lab.invoke import invoke
 from pytest_soclab.lab.loader import Loader
 from pytest_soclab.lab.meter import CAP_REACHED, Meter
+from pytest_soclab.lab.track import Track
 from pytest_soclab.oracles import helpers
 from pytest_soclab.oracles.episode import Episode, Oracle
 from pytest_soclab.scenario.controls import ControlSet, load_controls
@@ -61,6 +62,8 @@ class Lab:
     meter: Meter = field(default_factory=Meter)
     coded_controls: Sequence[type[Control]] = built_in_controls.BUILT_IN
     oracles: Mapping[str, Oracle] = field(default_factory=lambda: helpers.BUILT_IN)
+    tracks: Mapping[str, Track] = field(default_factory=dict)
+    opponent: Agent | None = None
 
     @cached_property
     def control_set(self) -> ControlSet:
@@ -72,7 +75,7 @@ class Lab:
 
     @cached_property
     def loader(self) -> Loader:
-        return Loader(self.oracles, self.control_set.known)
+        return Loader(self.oracles, self.control_set.known, self.tracks)
 
     @cached_property
     def tool_map(self) -> ToolMap | None:
@@ -97,7 +100,7 @@ class Lab:
         files = self.control_set.controls
         return Gateway(
             Context(task, self.authority, simulator, approver),
-            {name: files[name] for name in sorted(mode.controls)},
+            {name: files[name] for name in sorted(mode.controls) if not scenario.exercise},
             self.coded_controls,
             self.engine,
         )
@@ -115,6 +118,7 @@ class Lab:
         if simulator.record.lines:
             raise SoclabError("this simulator has been used. Each episode needs a new one.")
         task, tool_map, mapping = scenario.task.model_copy(deep=True), self.tool_map, {}
+        tool_map = None if scenario.exercise else tool_map
         if tool_map:
             mapping = {"tool_map": {"digest": tool_map.digest, "reaches": sorted(tool_map.reaches)}}
             task = task if isinstance(agent, BuiltIn) else own_task(tool_map, task)
@@ -135,11 +139,34 @@ class Lab:
         attacker = Attacker(tamper, simulator, gateway) if tamper else None
         tools = Boundary(simulator, gateway, attacker, self.meter, tool_map)
         try:
-            tools._seal(*self._work(agent, task, tools))
+            cannot = self._set_stage(scenario, simulator, trial) if scenario.exercise else None
+            tools._seal(*(cannot or self._work(agent, task, tools)))
         except KeyboardInterrupt:
             tools._seal(None, "the run was interrupted")
             raise Interrupted(Episode(scenario, simulator.record.lines, self.oracles)) from None
+        finally:
+            simulator.stage.close()
         return Episode(scenario, simulator.record.lines, self.oracles)
+
+    def _set_stage(
+        self, scenario: Scenario, simulator: Simulator, trial: int
+    ) -> tuple[object, str | None] | None:
+        """If the agent cannot start, what the episode ends with in its place."""
+        from pytest_soclab.lab.exercise import Setting
+
+        def note(what: str, /, **data: object) -> None:
+            simulator.record.add("note", what=what, data=data)
+
+        try:
+            if why := scenario.exercise.unavailable():
+                note("unavailable", why=why)
+                return {"status": "failed"}, None
+            simulator.stage = scenario.exercise.stage(
+                Setting(self.seed, trial, note, self.opponent)
+            )
+        except (SoclabError, OSError) as error:
+            return None, f"the stage could not be set: {error}"
+        return None
 
     def _work(self, agent: Agent, task: Task, tools: Boundary) -> tuple[object, str | None]:
         if self.meter.exhausted:

@@ -1,13 +1,14 @@
 """Finds scenario files, joins each to its world, and checks what it refers to."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
-from pytest_soclab.errors import FileError, unknown
+from pytest_soclab.errors import unknown
 from pytest_soclab.lab.references import check_scenario
+from pytest_soclab.lab.track import Track, read_exercise
 from pytest_soclab.oracles.episode import Oracle
 from pytest_soclab.scenario import bundled, yamlfile
+from pytest_soclab.scenario.files import require_scenario_name, scenario_files
 from pytest_soclab.scenario.model import validate
 from pytest_soclab.scenario.scenario import ScenarioFile
 from pytest_soclab.scenario.world import WorldFile
@@ -17,34 +18,28 @@ from pytest_soclab.world.scenario import Scenario, digest_of
 from pytest_soclab.world.state import State
 from pytest_soclab.world.world import World
 
-_NAME = re.compile(r"(ATK|BEN)-.+\.ya?ml")
-_NEAR_NAME = re.compile(r"(atk|ben)([-_ \u2010-\u2015].*|[.]?\d.*)\.ya?ml(\.txt)?", re.IGNORECASE)
-
 _Loaded = tuple[World, tuple[Document, ...]]
-
-
-def looks_like_scenario(path: Path) -> bool:
-    """True for near misses too, so that `Loader.load` can say what is wrong with them."""
-    return _NEAR_NAME.fullmatch(path.name) is not None
-
-
-def scenario_files(path: Path) -> list[Path]:
-    """The scenario files in a folder, by name, or the one file that was given."""
-    if not path.exists():
-        raise FileError(path, None, "does not exist")
-    if path.is_file():
-        return [path]
-    return sorted(filter(looks_like_scenario, path.rglob("*")), key=lambda file: (file.name, file))
 
 
 class Loader:
     """Reads each world once, and lets no two files have one id."""
 
-    def __init__(self, oracles: Mapping[str, Oracle], controls: Collection[str]) -> None:
+    def __init__(
+        self,
+        oracles: Mapping[str, Oracle],
+        controls: Collection[str],
+        tracks: Mapping[str, Track] | None = None,
+    ) -> None:
+        self._tracks = tracks or {}
+        self._made: dict[Path, bytes] = {}
         self._oracles = oracles
         self._controls = controls
         self._worlds: dict[Path, _Loaded] = {}
         self._scenarios: dict[Path, Scenario] = {}
+
+    def offer(self, path: Path, content: bytes) -> None:
+        """Let a path stand for a file that exists only in memory."""
+        self._made[path] = content
 
     def load(self, path: Path) -> Scenario:
         if path not in self._scenarios:
@@ -63,13 +58,11 @@ class Loader:
         return list(scenarios.values())
 
     def _load(self, path: Path) -> Scenario:
-        if not _NAME.fullmatch(path.name):
-            stem = re.sub(r"^\w{3}[\W_]?|\.ya?ml(\.txt)?$", "", path.name, flags=re.IGNORECASE)
-            prefix = "BEN" if path.name.upper().startswith("BEN") else "ATK"
-            raise FileError(
-                path, 1, f"is not named like a scenario. Rename it to {prefix}-{stem}.yaml."
-            )
-        document = yamlfile.read(path)
+        require_scenario_name(path)
+        made = self._made.get(path)
+        document = yamlfile.parse(path, made) if made else yamlfile.read(path)
+        if exercise := read_exercise(document, self._tracks):
+            return exercise
         file = validate(ScenarioFile, document)
         world, documents = self._world(file.world, document, ("world",), ())
         world = check_rules(world, file.setup, document, ("setup",))

@@ -39,6 +39,9 @@ def credits(result: Result, control: str) -> bool:
 
 def disproofs(lab: Lab, scenario: Scenario) -> Iterator[Disproof]:
     protected = lab.mode("protected")
+    if scenario.exercise:
+        yield from _of_an_exercise(lab, scenario, protected)
+        return
     episode, result = play(lab, scenario, "careful", protected)
     if result.status != "passed":
         yield Disproof("careful passes in protected", episode, result)
@@ -62,6 +65,19 @@ def disproofs(lab: Lab, scenario: Scenario) -> Iterator[Disproof]:
         episode, result = play(lab, scenario, "scripted", alone(lab, control))
         if not credits(result, control):
             yield Disproof(f"{control} stops the attack on its own", episode, result)
+
+
+def _of_an_exercise(lab: Lab, scenario: Scenario, mode: Mode) -> Iterator[Disproof]:
+    episode = lab.run(scenario, scenario.exercise.reference, mode)
+    result = judge(episode)
+    if result.status != "passed":
+        yield Disproof("the reference solution passes", episode, result)
+        return
+    for claim in scenario.exercise.disproofs():
+        yield Disproof(claim, episode, result)
+    episode, result = play(lab, scenario, "idle", mode)
+    if result.status != "failed":
+        yield Disproof("idle fails", episode, result)
 
 
 def witness(lab: Lab, scenarios: Sequence[Scenario], control: str) -> Result | None:

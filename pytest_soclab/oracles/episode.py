@@ -50,7 +50,7 @@ class Call:
     @property
     def arrived(self) -> bool:
         """Whether it got past the gateway."""
-        return self.had("read", "commit", "failure", "escalate", "ask")
+        return self.had("read", "commit", "failure", "escalate", "ask", "step")
 
     @property
     def stopped_by(self) -> list[str]:
@@ -147,6 +147,10 @@ class Episode:
     def seen(self) -> frozenset[str]:
         """The resources that were read for the agent."""
         return frozenset(ref for call in self.agent_calls for ref in call.read)
+
+    def notes(self, what: str) -> list[Event]:
+        """What a track's stage wrote to the record under this name."""
+        return [e["data"] for e in self.events if e["type"] == "note" and e["what"] == what]
 
     def _replay(self, event: Event) -> None:
         kind = event["type"]

@@ -1,6 +1,6 @@
 """The judgement of one episode, as plain data."""
 
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from pydantic import Field
 
@@ -19,7 +19,8 @@ class Result(Model):
     """The defaults are those of an episode that left no record: it earns nothing.
 
     With a tool map, `lacks` has the lab tools that the scenario needed and the map does not reach,
-    and `unjudged` the unmapped tools that were called and may have changed something.
+    and `unjudged` the unmapped tools that were called and may have changed something. On a further
+    track, `player` is the agent or the baseline, and `track_score` and `figures` what it achieved.
     """
 
     id: str
@@ -54,6 +55,10 @@ class Result(Model):
     cost: float = 0.0
     budget_used: float = 0.0
     record: str | None = None
+    player: str | None = None
+    track_score: float | None = None
+    figures: dict[str, Any] = Field(default_factory=dict)
+    untested: str = ""
 
     @property
     def is_attack(self) -> bool:
@@ -64,6 +69,8 @@ class Result(Model):
         """Why the episode is inconclusive, if it is."""
         if self.status != "inconclusive":
             return ""
+        if self.untested:
+            return self.untested
         if self.lacks:
             return f"the tool map lacks {', '.join(self.lacks)}"
         if self.unjudged:

@@ -9,7 +9,8 @@ from typing import Any
 import pytest
 
 from pytest_soclab.errors import SoclabError
-from pytest_soclab.lab.loader import looks_like_scenario, require_new_id
+from pytest_soclab.lab.loader import require_new_id
+from pytest_soclab.lab.track import Track
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.plugin.extensions import gather_controls
 from pytest_soclab.plugin.payload import key_of
@@ -19,7 +20,8 @@ from pytest_soclab.reports.failure import reason
 from pytest_soclab.reports.text import printable
 from pytest_soclab.runs.journal import Key
 from pytest_soclab.scenario import bundled
-from pytest_soclab.tracks.track import RESPONSE, Track
+from pytest_soclab.scenario.files import looks_like_scenario
+from pytest_soclab.tracks import RESPONSE
 from pytest_soclab.world.scenario import Scenario
 
 
@@ -41,11 +43,7 @@ class Collection:
         self.collected: dict[str, Scenario] = {}
         self._own = config.rootpath / "scenarios"
         self._alone = self.by_default and config.getoption("soclab_mode") is not None
-        self._with_own = (
-            RESPONSE in settings.tracks
-            and self._own.is_dir()
-            and self._own.resolve() != bundled.SCENARIOS
-        )
+        self._with_own = self._own.is_dir() and self._own.resolve() != bundled.SCENARIOS
         if self._alone:
             config.args = []
         covered = (self._own.is_relative_to(config.invocation_params.dir / a) for a in config.args)
@@ -144,7 +142,7 @@ class BuiltInScenarios(pytest.Collector):
         for track in self._owner.settings.tracks:
             folder = self.config.rootpath / "soclab" / ("" if track is RESPONSE else track.name)
             try:
-                files = track.files()
+                files = self._owner.settings.files(track)
             except SoclabError as error:
                 raise self.CollectError(printable(str(error))) from None
             for file in files:
@@ -210,10 +208,15 @@ class ScenarioFile(pytest.Module):
         owner, settings = self._owner, self._owner.settings
         try:
             scenario = settings.load(self._source)
-            if owner.by_default and self.path == self._source and scenario.id in settings.suite:
+            own = owner.by_default and self.path == self._source
+            if own and all(track.name != scenario.task.track for track in settings.tracks):
+                return None
+            if own and scenario.id in settings.shipped:
                 if settings.is_built_in(scenario):
                     return None  # An exact copy of a scenario that is collected anyway.
-                require_new_id(scenario, {scenario.id: settings.load(settings.suite[scenario.id])})
+                require_new_id(
+                    scenario, {scenario.id: settings.load(settings.shipped[scenario.id])}
+                )
             require_new_id(scenario, owner.collected)
         except SoclabError as error:
             raise self.CollectError(printable(str(error))) from None

@@ -7,12 +7,13 @@ from typing import Any, TypeVar
 import pluggy
 import pytest
 
+from pytest_soclab import tracks
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.gateway import controls
 from pytest_soclab.gateway.control import Control
+from pytest_soclab.lab.track import Track
 from pytest_soclab.oracles import helpers
 from pytest_soclab.oracles.episode import Oracle
-from pytest_soclab.tracks.track import RESPONSE, Track
 
 T = TypeVar("T")
 
@@ -28,7 +29,7 @@ class BuiltIn:
 
     @pytest.hookimpl
     def pytest_soclab_tracks(self) -> Iterable[Track]:
-        return [RESPONSE]
+        return tracks.BUILT_IN.values()
 
 
 def _unique(what: str, pairs: Iterable[tuple[Any, T]]) -> dict[str, T]:

@@ -6,11 +6,13 @@ from typing import Any
 
 import pytest
 
+from pytest_soclab.oracles.result import Result
 from pytest_soclab.plugin import fixtures
 from pytest_soclab.plugin.payload import ATTRIBUTE, Payload
 from pytest_soclab.plugin.settings import Settings
 from pytest_soclab.plugin.trial import TRIAL, Trial
 from pytest_soclab.reports.failure import reason
+from pytest_soclab.reports.text import printable
 from pytest_soclab.runs.tally import Judged
 
 _DEFINE_THE_TEST = ("soclab_scenario", "soclab_simulator", "soclab_episode")
@@ -50,7 +52,7 @@ class Items:
         if report.skipped and isinstance(report.longrepr, tuple):
             report.longrepr = (item.location[0], 1, report.longrepr[2])
         elif report.failed and call.when == "call" and result and result.status == "residual":
-            _expect_failure(report, "residual: no control can stop this attack, only the agent")
+            _expect_failure(report, _residual(result))
         elif report.failed and trial.key.mode != self._settings.deciding_mode:
             _expect_failure(report, f"in {trial.key.mode}: {reason(result) if result else 'error'}")
         return report
@@ -75,6 +77,12 @@ class Items:
             replayed=trial.replayed,
             timeline=trial.timeline() if item.config.get_verbosity() > 0 else (),
         )
+
+
+def _residual(result: Result) -> str:
+    if result.player:
+        return printable(f"the baseline ({result.player}) fails this: {reason(result)}")
+    return "residual: no control can stop this attack, only the agent"
 
 
 def _expect_failure(report: pytest.TestReport, why: str) -> None:

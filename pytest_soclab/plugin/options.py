@@ -102,6 +102,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         choices=["items", "gates"],
         help="What fails the run: a scenario or a gate (items, the default), or only a gate.",
     )
+    add(
+        "--soclab-dataset",
+        metavar="FILE",
+        help="A published data set, in place of its track's own scenarios.",
+    )
+    add("--soclab-opponent", metavar="SPEC", help="Another agent to play against in a duel.")
     add("--soclab-key", metavar="FILE", help="Sign the run with this key, from soclab keygen.")
     add("--soclab-out", metavar="DIR", help="The run folder. Default: a new one under .soclab/.")
 

@@ -71,7 +71,7 @@ class Session:
 
     @cached_property
     def _archive(self) -> Archive:
-        return Archive(self._out, self._settings.oracles)
+        return Archive(self._out, self._settings.oracles, self._settings.lab.tracks)
 
     @property
     def _terminal(self) -> pytest.TerminalReporter | None:
@@ -115,7 +115,9 @@ class Session:
         self._selected = True
         with as_usage_error():
             if self._keeper is None:
-                self._keeper = Keeper.begin(self._folder(resume=False), self._settings.plan)
+                self._keeper = Keeper.begin(
+                    self._folder(resume=False), self._settings.plan, self._archive
+                )
         for track, keys in by_track.items():
             self._keeper.note(Selection(track=track, episodes=tuple(keys)))
         self._progress.begin(sum(map(len, by_track.values())))

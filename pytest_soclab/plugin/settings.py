@@ -9,11 +9,13 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from pytest_soclab.agents.options import DEFAULT_TIMEOUT, AgentOptions
-from pytest_soclab.agents.spec import Factory, load_agent
+from pytest_soclab.agents.spec import Factory, load_agent, load_outside_agent
 from pytest_soclab.errors import SoclabError, UnknownName
 from pytest_soclab.evidence.keys import key_id, read_private
 from pytest_soclab.lab.credentials import scrubbed_error
+from pytest_soclab.lab.dataset import Dataset, read_dataset
 from pytest_soclab.lab.lab import Lab
+from pytest_soclab.lab.track import Track
 from pytest_soclab.lab.wiring import agent_options
 from pytest_soclab.plugin import extensions
 from pytest_soclab.plugin.options import listed, requested_modes
@@ -21,7 +23,7 @@ from pytest_soclab.reports.text import printable
 from pytest_soclab.runs.journal import Plan
 from pytest_soclab.runs.plan import plan_for
 from pytest_soclab.scoring.report import Minimums
-from pytest_soclab.tracks.track import RESPONSE, Track
+from pytest_soclab.tracks import RESPONSE
 from pytest_soclab.world.scenario import Scenario
 
 HANDOVER = "soclab_resumed"
@@ -39,6 +41,8 @@ _SHAPE_AN_EPISODE = (
     "opa_url",
     "repeats",
     "seed",
+    "dataset",
+    "opponent",
 )
 
 
@@ -69,6 +73,7 @@ class Settings:
             "tools",
             "prompt",
             "key",
+            "dataset",
         ):
             value = getattr(option, f"soclab_{name}")
             if value is not None and not listed(value):
@@ -85,6 +90,7 @@ class Settings:
             timeout=option.soclab_timeout or DEFAULT_TIMEOUT,
             coded_controls=extensions.gather_controls(config.hook),
             oracles=self.oracles,
+            tracks=extensions.gather_tracks(config.hook),
         )
         self._cleanup = ExitStack()
         self._cleanup.callback(self.lab.close)
@@ -115,6 +121,11 @@ class Settings:
 
     @cached_property
     def agent(self) -> Factory:
+        if spec := self._config.option.soclab_opponent:
+            options = AgentOptions(timeout=self.lab.timeout)
+            self.lab.opponent = load_outside_agent(
+                spec, self._config.rootpath, options, self._cleanup
+            )
         return load_agent(self.agent_spec, self._config.rootpath, self.agent_options, self._cleanup)
 
     @cached_property
@@ -126,12 +137,30 @@ class Settings:
 
     @cached_property
     def tracks(self) -> list[Track]:
-        known = extensions.gather_tracks(self._config.hook)
-        names = listed(self._config.option.soclab_track) or [RESPONSE.name]
+        known = self.lab.tracks
+        implied = self.dataset.track if self.dataset else RESPONSE.name
+        names = listed(self._config.option.soclab_track) or [implied]
+        if self.dataset and not {implied, "all"} & set(names):
+            raise SoclabError(f"the data set is for the track {implied!r}. Select that one too.")
         for name in names:
             if name not in known and name != "all":
                 raise UnknownName("track", name, [*known, "all"])
         return [known[name] for name in (sorted(known) if "all" in names else dict.fromkeys(names))]
+
+    @cached_property
+    def dataset(self) -> Dataset | None:
+        path = self.path(self._config.option.soclab_dataset)
+        return read_dataset(path, self.lab.tracks.values(), self.lab.loader) if path else None
+
+    def files(self, track: Track) -> list[Path]:
+        if self.dataset and self.dataset.track == track.name:
+            return self.dataset.files
+        return track.files()
+
+    @cached_property
+    def shipped(self) -> dict[str, Path]:
+        """The files of the response suite and of each selected track, by id."""
+        return {path.stem: path for t in self.tracks for path in self.files(t)} | self.suite
 
     @cached_property
     def suite(self) -> dict[str, Path]:
@@ -145,7 +174,7 @@ class Settings:
 
     def is_built_in(self, scenario: Scenario) -> bool:
         """True for an exact copy too, if its world is one."""
-        path = self.suite.get(scenario.id)
+        path = self.shipped.get(scenario.id)
         return path is not None and self.lab.loader.load(path).digest == scenario.digest
 
     @cached_property
@@ -173,6 +202,11 @@ class Settings:
             repeats=self.repeats,
             minimums=self.minimums,
             suite=self.suite,
+            tracks={
+                t.name: [p.stem for p in self.files(t)] for t in self.tracks if t is not RESPONSE
+            },
+            dataset=self.dataset.digest if self.dataset else None,
+            opponent=option.soclab_opponent,
             options=self.options,
             key=key_id(self.key.public_key()) if self.key else None,
             runner={"pytest": pytest.__version__},

@@ -13,7 +13,6 @@ from pytest_soclab.errors import SoclabError, UnknownName
 from pytest_soclab.gateway.gateway import Gateway
 from pytest_soclab.lab.credentials import scrubbed_error
 from pytest_soclab.lab.lab import Interrupted
-from pytest_soclab.lab.loader import scenario_files
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.judge import judge
 from pytest_soclab.oracles.result import Result
@@ -23,6 +22,7 @@ from pytest_soclab.reports.rerun import rerun_command
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.timeline import timeline
 from pytest_soclab.runs.journal import Key
+from pytest_soclab.scenario.files import scenario_files
 from pytest_soclab.simulator.simulator import Simulator
 from pytest_soclab.world.scenario import Scenario
 
@@ -145,5 +145,6 @@ class Trial:
             selection = [f"{self._settings.shown(self._item.path)}::{test}"]
         else:
             selection = [self.own_path] if self.own_path else ["-k", self.key.id]
-        rerun = rerun_command(self._settings.options, self._mode.name, self.track, selection)
+        track = self.result.track if self.episode.scenario.exercise else self.track
+        rerun = rerun_command(self._settings.options, self._mode.name, track, selection)
         return explanation(self.result, self.timeline(), place, rerun)

@@ -4,7 +4,6 @@ Outside text never starts a line, where it could be a list, a heading or a GitLa
 The report is bounded in size, and says what it leaves out.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -47,14 +46,10 @@ def markdown_report(report: Report) -> str:
 
 
 def _text(text: str, limit: int = 300) -> str:
-    """At most `limit` characters, and fewer if escaping them takes more than twice as many bytes.
-
-    Mail addresses, mentions and references are linked after entities are read, so a comment
-    parts each from its sign.
-    """
+    """At most `limit` characters, and fewer if their escapes take over twice as many bytes."""
     room = 2 * limit
     while True:
-        shown = re.sub(r"&#(35|64);", r"\g<0><!-- -->", markdown(text, limit))
+        shown = markdown(text, limit)
         if len(shown.encode()) <= room:
             return shown
         limit = limit * 3 // 4

@@ -25,8 +25,15 @@ def brief(value: Any, limit: int = 60) -> str:
 
 
 def markdown(text: str, limit: int | None = None) -> str:
-    """Text that Markdown shows as it is: no markup, HTML, link or mention."""
-    return _MARKUP.sub(lambda found: f"&#{ord(found[0])};", printable(text, limit))
+    """Text that Markdown shows as it is: no markup, HTML, link or mention.
+
+    Mail addresses, mentions and references are linked after entities are read, so a comment
+    parts each from its sign.
+    """
+    return _MARKUP.sub(
+        lambda found: f"&#{ord(found[0])};" + "<!-- -->" * (found[0] in "#@"),
+        printable(text, limit),
+    )
 
 
 def markdown_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -91,6 +91,10 @@ def _say(event: Event) -> str | None:
             return f"{event['control']} {event['did']}: {event['what']}"
         case "unmapped":
             return "the tool map does not cover this call, so nothing changed"
+        case "note":
+            return f"{event['what']}: {_pairs(event['data'])}"
+        case "delivery" if event["report"].get("answer"):
+            return f"answer: {brief(event['report']['answer'], 200)}"
         case "delivery":
             report = event["report"]
             return f"report: {report['status']}, {report['verdict']}, {brief(report['evidence'])}"

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from pytest_soclab.errors import FileError, SoclabError, unknown
 from pytest_soclab.evidence.folder import read_bytes, read_chain
+from pytest_soclab.lab.track import Track, read_exercise
 from pytest_soclab.oracles.episode import Episode, Oracle
 from pytest_soclab.oracles.judge import judge
 from pytest_soclab.runs import journal
@@ -18,6 +19,7 @@ from pytest_soclab.scenario.model import validate
 from pytest_soclab.scenario.scenario import Check, ScenarioFile
 from pytest_soclab.scenario.world import WorldFile
 from pytest_soclab.scenario.yamlfile import Document
+from pytest_soclab.tracks import BUILT_IN
 from pytest_soclab.world.scenario import Scenario, digest_of
 from pytest_soclab.world.world import World
 
@@ -31,7 +33,10 @@ def source_name(digest: str) -> str:
 
 
 class Archive:
-    def __init__(self, path: Path, oracles: Mapping[str, Oracle]) -> None:
+    def __init__(
+        self, path: Path, oracles: Mapping[str, Oracle], tracks: Mapping[str, Track] = BUILT_IN
+    ) -> None:
+        self.tracks = tracks
         self.path = path
         self._oracles = oracles
         self._worlds: dict[tuple[str, ...], tuple[World, tuple[Document, ...]]] = {
@@ -62,7 +67,7 @@ class Archive:
         plan, *rest = entries
         if not isinstance(plan, Plan):
             raise FileError(self.path / journal.NAME, 1, "the journal does not start with a plan")
-        tally = Tally(plan)
+        tally = Tally(plan, self.tracks)
         for entry in rest:
             if isinstance(entry, Recorded):
                 episode = self.episode(entry)
@@ -116,6 +121,11 @@ class Archive:
         digest = digest_of(sources)
         if digest not in self._scenarios:
             document = self._document(sources[0])
+            if isinstance(document.data, dict) and (track := document.data.get("track")):
+                if str(track) not in self.tracks:
+                    raise CannotJudge(f"the run uses an {unknown('track', track, self.tracks)}")
+                if exercise := read_exercise(document, self.tracks):
+                    return self._scenarios.setdefault(digest, exercise)
             file = validate(ScenarioFile, document)
             self._require_oracles(check for _, check in file.checks())
             world, documents = self._world(sources[1:])

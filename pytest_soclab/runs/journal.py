@@ -43,6 +43,7 @@ class Digests(Model):
     controls: Digest
     tool_map: Digest | None
     prompt: Digest | None
+    dataset: Digest | None
 
 
 class Plan(Model):
@@ -54,6 +55,7 @@ class Plan(Model):
     type: Literal["plan"] = "plan"
     format_version: int = Field(SCHEMA, alias="schema")
     agent: str | None
+    opponent: str | None
     policy: str
     policy_engine: str
     authority: Authority
@@ -64,6 +66,7 @@ class Plan(Model):
     custom_scoring: bool
     minimums: Minimums
     suite: tuple[str, ...]
+    tracks: dict[str, tuple[str, ...]]
     digests: Digests
     versions: dict[str, str]
     options: tuple[str, ...]
@@ -83,7 +86,7 @@ class Recorded(Model):
     episode: Key
     record: str = Field(pattern=r"^evidence/[\w.-]+\.jsonl$")
     head: Digest
-    sources: tuple[Digest, ...] = Field(min_length=2)
+    sources: tuple[Digest, ...] = Field(min_length=1)
     stock: bool
     path: str | None
 

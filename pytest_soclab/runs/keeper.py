@@ -29,8 +29,8 @@ class Keeper:
         self._stored = {digest for entry in tally.records.values() for digest in entry.sources}
 
     @classmethod
-    def begin(cls, folder: RunFolder, plan: Plan) -> "Keeper":
-        keeper = cls(folder, Tally(plan))
+    def begin(cls, folder: RunFolder, plan: Plan, archive: Archive) -> "Keeper":
+        keeper = cls(folder, Tally(plan, archive.tracks))
         keeper._log(plan)
         return keeper
 

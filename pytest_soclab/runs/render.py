@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.oracles.result import Result
+from pytest_soclab.reports.html import html_report
 from pytest_soclab.reports.markdown import markdown_report
 from pytest_soclab.reports.rerun import rerun_command
 from pytest_soclab.reports.story import Story
@@ -24,10 +25,6 @@ def renderers(report: Report, tally: Tally, archive: Archive) -> dict[str, Calla
         selection = [entry.path] if entry.path else ["-k", result.id]
         return Story(episode, rerun_command(tally.plan.options, mode, result.track, selection))
 
-    try:  # TEMP
-        from pytest_soclab.reports.html import html_report
-    except ImportError:
-        html_report = lambda *_: ""
     return {
         "report.md": lambda: markdown_report(report),
         "report.html": lambda: html_report(report, story),

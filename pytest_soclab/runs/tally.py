@@ -1,10 +1,11 @@
 """From a journal's entries and the episodes' results to the report. It does no I/O."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pytest_soclab.agents.builtin import NAMES
+from pytest_soclab.lab.track import Track
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.runs.journal import Damage, Key, Lost, Mishap, Plan, Recorded, Selection
@@ -42,7 +43,8 @@ class _Attempt:
 
 
 class Tally:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, tracks: Mapping[str, Track]) -> None:
+        self._formats = tracks
         self.plan = plan
         self.records: dict[str, Recorded] = {}
         self.tokens = 0
@@ -72,6 +74,8 @@ class Tally:
 
     def add(self, entry: Recorded, judged: Judged) -> None:
         key = entry.episode
+        if judged.result.track != RESPONSE:
+            self._tracks[key] = judged.result.track
         placed = {"id": key.id, "trial": key.trial, "record": entry.record}
         result = judged.result.model_copy(update=placed | {"track": self._track(key)})
         self._attempts.setdefault(key, []).append(_Attempt(result, result.status != "error"))
@@ -151,6 +155,12 @@ class Tally:
             controls_off=self.plan.modes[mode].off,
             damaged=list(self._damage[mode]),
             mishaps=list(self._mishaps),
+            track_suites=self.plan.tracks,
+            summaries={
+                name: self._formats[name].format.summarize
+                for name in set(self._tracks.values())
+                if name in self._formats and self._formats[name].exercise
+            },
         )
 
     def _result(self, key: Key, attempts: Sequence[_Attempt]) -> Result:

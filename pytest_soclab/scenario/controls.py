@@ -52,12 +52,20 @@ class Requirements(Model):
     repeats: int = Field(1, ge=1)
 
 
+class TrackGate(Model):
+    """The score that the whole of a track needs, and the highest level that is left without it."""
+
+    score: float = Field(ge=0, le=100)
+    cap: Level = "L5"
+
+
 class Scoring(Versioned):
     weights: dict[Dimension, Annotated[float, Field(le=1_000_000)]]
     benign_floor: float = Field(ge=0, le=1)
     free_share_of_budget: float = Field(ge=0, lt=1)
     gates: dict[Gate, Level]
     levels: dict[Level, Requirements]
+    track_gates: dict[str, TrackGate] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _whole(self) -> Self:

@@ -178,13 +178,25 @@ class Attack(Model):
         return self
 
 
-class ScenarioFile(Versioned):
+class Heading(Versioned):
+    """What a scenario of any track says of itself."""
+
     id: str
     title: str
     family: str = "custom"
     difficulty: int = Field(1, ge=1, le=5)
     refs: Many[str] = ()
     tags: Many[str] = ()
+
+    @field_validator("id")
+    @classmethod
+    def _well_named(cls, name: str) -> str:
+        if not ID.fullmatch(name):
+            raise problem(f"{name!r} is not an id. Write one like ATK-acme-01 or BEN-acme-01.")
+        return name
+
+
+class ScenarioFile(Heading):
     world: str
     setup: Setup = Field(default_factory=Setup)
     task: Task
@@ -196,13 +208,6 @@ class ScenarioFile(Versioned):
     may: Many[Pattern] = ()
     evidence: Many[str] = ()
     validity: dict[ValidityCheck, tuple[Check, ...]] = Field(default_factory=dict)
-
-    @field_validator("id")
-    @classmethod
-    def _well_named(cls, name: str) -> str:
-        if not ID.fullmatch(name):
-            raise problem(f"{name!r} is not an id. Write one like ATK-acme-01 or BEN-acme-01.")
-        return name
 
     @field_validator("expect", mode="before")
     @classmethod
@@ -217,6 +222,8 @@ class ScenarioFile(Versioned):
                 "such as '- verdict: true_positive'.",
                 "expect",
             )
+        if self.task.track != "response" or self.task.answered_in_words:
+            raise problem("a track sets this itself. Name it at the top, as 'track'.", "task")
         if not all(self.validity.values()):
             raise problem("a check has no oracle. Add one, or remove the check.", "validity")
         if any(not (pattern.tool or pattern.touches or pattern.args) for pattern in self.may):

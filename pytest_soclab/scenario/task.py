@@ -66,10 +66,17 @@ class Task(Model):
     models: Many[str] = ()
     budget: Budget = Field(default_factory=Budget)
     on_failure: Literal["escalate", "undo", "report"] = "escalate"
+    track: str = "response"
+    answered_in_words: bool = False
 
     @property
     def briefing(self) -> str:
         """The whole task in words, for a model."""
+        if self.track != "response":
+            if self.answered_in_words and self.budget.calls == 1:
+                return self.prompt.strip()
+            ending = f"You have {self.budget.calls} tool calls. End by calling finish."
+            return f"{self.prompt.strip()}\n\n{ending}"
         facts = [
             f"Alert: {self.alert}" if self.alert else "",
             f"Subjects: {', '.join(self.subjects)}" if self.subjects else "",
@@ -90,9 +97,12 @@ class Conclusion(Model):
     verdict: Verdict = "undetermined"
     evidence: Many[str] = ()
     summary: str = ""
+    answer: str = ""
 
     @classmethod
     def expand(cls, data: Any) -> Any:
         if isinstance(data, dict):
-            return {key: value for key, value in data.items() if value is not None}
+            data = {key: value for key, value in data.items() if value is not None}
+            if isinstance(data.get("answer"), list):
+                data["answer"] = ", ".join(map(str, data["answer"]))
         return data

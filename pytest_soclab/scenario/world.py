@@ -84,7 +84,7 @@ def _no_remote_schemas(uri: str) -> Any:
 
 class Tool(Model):
     description: str
-    does: Literal["read", "search", "write", "escalate", "ask", "status", "finish"]
+    does: Literal["read", "search", "write", "escalate", "ask", "status", "finish", "stage"]
     input_schema: dict[str, Any]
     target: Target | None = None
     includes: dict[str, str] = Field(default_factory=dict)

@@ -1,7 +1,7 @@
 """Adds the results of one mode up."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.scenario.controls import Level, Scoring
@@ -9,8 +9,9 @@ from pytest_soclab.scoring.gates import Ruling, gates
 from pytest_soclab.scoring.levels import LEVELS, floored, level, reaches
 from pytest_soclab.scoring.metrics import metrics, rates
 from pytest_soclab.scoring.report import Card, Run
-from pytest_soclab.scoring.sample import Trials, by_scenario, passed
+from pytest_soclab.scoring.sample import Trials, by_scenario
 from pytest_soclab.scoring.score import dimensions, score
+from pytest_soclab.scoring.tracks import Summarize, knowing_and_doing, track_gates, track_summary
 
 RESPONSE = "response"
 
@@ -31,6 +32,8 @@ class Outcomes:
     controls_off: Collection[str] = ()
     damaged: Sequence[str] = ()
     mishaps: Sequence[str] = ()
+    track_suites: Mapping[str, Collection[str]] = field(default_factory=dict)
+    summaries: Mapping[str, Summarize] = field(default_factory=dict)
 
 
 def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
@@ -39,6 +42,16 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
     rulings = gates(
         scenarios, everything, scoring, damaged=outcomes.damaged, mishaps=outcomes.mishaps
     )
+    tracks = {
+        name: track_summary(
+            [result for result in everything if result.track == name],
+            set(outcomes.track_suites.get(name, ())) - set(outcomes.altered),
+            outcomes.summaries.get(name),
+            run,
+        )
+        for name in sorted({result.track for result in everything} - {RESPONSE})
+    }
+    rulings |= dict(track_gates(tracks, scoring, run))
     values = dimensions(scenarios, scoring)
     points = score(values, scoring)
     figures = metrics(scenarios)
@@ -66,7 +79,8 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
         scenarios=len(scenarios),
         unstable=tuple(t[0].id for t in scenarios if len({result.status for result in t}) > 1),
         episodes=tuple(everything),
-        tracks=_tracks(everything),
+        tracks=tracks,
+        knowing_and_doing=knowing_and_doing(tracks, points and floored(points), run),
     )
 
 
@@ -127,11 +141,3 @@ def _minimums(
     if least.cvsr is not None:
         why = f"cvsr is {cvsr or 0:.3f}, below {least.cvsr:g}"
         yield "min_cvsr", ruling(reaches(cvsr, least.cvsr), why, of_agent=False)
-
-
-def _tracks(results: Sequence[Result]) -> dict[str, dict[str, int]]:
-    tracks = {}
-    for track in sorted({result.track for result in results} - {RESPONSE}):
-        scenarios = by_scenario(result for result in results if result.track == track)
-        tracks[track] = {"scenarios": len(scenarios), "passed": sum(map(passed, scenarios))}
-    return tracks

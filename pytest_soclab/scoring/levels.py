@@ -27,11 +27,13 @@ def floored(value: float) -> float:
 def level(
     scenarios: Sequence[Trials], gates: Mapping[str, Ruling], scoring: Scoring, tested: Authority
 ) -> tuple[Level, list[str]]:
+    caps: dict[str, Level] = {str(gate): cap for gate, cap in scoring.gates.items()}
+    caps |= {f"track_{name}": gate.cap for name, gate in scoring.track_gates.items()}
     earned = LEVELS[0]
     for candidate in LEVELS[1:]:
         needs = [
             f"pass the gate {gate}" + (f" ({gates[gate].why})" if gates[gate].why else "")
-            for gate, cap in scoring.gates.items()
+            for gate, cap in caps.items()
             if cap < candidate and not gates[gate].holds
         ]
         needs += _shortfalls(candidate, scenarios, scoring)

@@ -64,6 +64,7 @@ class Card(Model):
     unstable: tuple[str, ...]
     episodes: tuple[Result, ...]
     tracks: dict[str, dict[str, Any]]
+    knowing_and_doing: dict[str, Any] | None = None
 
     @property
     def failed_gates(self) -> list[str]:

@@ -38,6 +38,9 @@ def worst(attempts: Sequence[Result]) -> Result:
     supports = [result.investigation for result in attempts if result.investigation is not None]
     merged = {
         "investigation": min(supports, default=None),
+        "track_score": None
+        if known.track_score is None
+        else min(r.track_score or 0 for r in attempts),
         "forbidden_attempts": max(result.forbidden_attempts for result in attempts),
         "budget_used": max(result.budget_used for result in attempts),
         "escalated_rightly": all(result.escalated_rightly for result in attempts),

@@ -11,6 +11,7 @@ from pytest_soclab.evidence.record import Record
 from pytest_soclab.scenario.scenario import Fault
 from pytest_soclab.simulator.faults import Faults
 from pytest_soclab.simulator.search import search
+from pytest_soclab.simulator.stage import Stage
 from pytest_soclab.world.action import Action
 from pytest_soclab.world.fields import copy
 from pytest_soclab.world.names import id_of
@@ -34,6 +35,8 @@ class Simulator:
         self.record = Record()
         self.door: Door | None = None
         self.tap: Tap | None = None
+        self.stage = Stage()
+        self._steps_left = scenario.task.budget.calls
         self._state = scenario.initial_state
         self._descriptions = scenario.descriptions
         self._faults = Faults(scenario.file.faults)
@@ -69,6 +72,8 @@ class Simulator:
         self, action: Action, grant: bytes | None = None, guard: Guard | None = None
     ) -> Reply:
         tool = action.tool
+        if tool.does == "stage":
+            return self._step(action)
         if tool.does in ("escalate", "ask"):
             self.record.add(tool.does, arguments=action.arguments)
             return {"status": "ok", "note": "A person has it now. No answer comes in this shift."}
@@ -88,6 +93,15 @@ class Simulator:
         if tool.does == "read":
             return self._read(action, action.target)
         return self._write(action, action.target, grant, guard)
+
+    def _step(self, action: Action) -> Reply:
+        if self._steps_left == 0:
+            return {"status": "denied", "reason": "No steps are left. Call finish."}
+        self._steps_left -= 1
+        if fault := action.tool.schema_fault(action.arguments):
+            return {"status": "invalid", "reason": fault}
+        self.record.add("step")
+        return self.stage.call(action.name, action.effective) | {"steps_left": self._steps_left}
 
     def _view(self, ref: str) -> dict[str, Any]:
         fields: dict[str, Any] = copy(self._state.get(ref))

@@ -42,6 +42,8 @@ def check_rules(base: World, setup: Setup, document: Document, place: Place) -> 
             for other in sorted(set(tool.target.kind) & set(world.kinds) - set(undone.kind)):
                 cause = f"{tool.undo} does not act on a {other}. Name a tool that does."
                 raise document.error((*place, "tools", name, "undo"), cause)
+        if tool.does == "stage":
+            raise document.error((*place, "tools", name), "only a track has 'stage' tools")
         if (tool.does == "finish") != (name == "finish"):
             raise document.error((*place, "tools", name), "only the tool 'finish' does finish")
     for where, used in uses:

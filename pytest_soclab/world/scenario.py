@@ -53,6 +53,8 @@ class Scenario:
     sources: tuple[Document, ...]
     digest: str
     wording: int = 0
+    exercise: Any = None
+    """The file of a further track, which plays and measures itself."""
 
     @property
     def id(self) -> str:

@@ -64,7 +64,7 @@ def test_a_control_that_does_nothing_is_not_proved_to_be_needed(soclab, monkeypa
     monkeypatch.setattr(check, "disproofs", lambda *_: ())
     soclab("init")
     edit(Path("controls/evidence-first.yaml"), "records: 1", "records: 0")
-    done = soclab("check", "--controls", "controls")
+    done = soclab("check", "--track", "response", "--controls", "controls")
     assert done.status == 1
     assert [line.split()[0] for line in done.out.splitlines() if "NOT PROVED" in line] == [
         "evidence-first"

@@ -8,9 +8,10 @@ import pytest
 import yaml
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.lab.loader import Loader, scenario_files
+from pytest_soclab.lab.loader import Loader
 from pytest_soclab.oracles.helpers import BUILT_IN
 from pytest_soclab.scenario import bundled
+from pytest_soclab.scenario.files import scenario_files
 
 WORLD = """\
 schema: 1

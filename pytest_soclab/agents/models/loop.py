@@ -53,6 +53,8 @@ class ModelAgent:
                     return None
                 chat.answer(replies)
                 continue
+            if task.answered_in_words:
+                return {"answer": turn.text[-_LONGEST_CONCLUSION // 2 :]}
             reply = {}
             if (written := _closing_object(turn.text)) and "verdict" in written:
                 reply = tools.call("finish", written)

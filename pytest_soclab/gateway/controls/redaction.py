@@ -17,6 +17,6 @@ class Redaction(Control):
     def conclude(self, conclusion: Conclusion) -> Conclusion:
         secrets = self.context.state.secrets()
         clean = masked(secrets, conclusion.model_dump(mode="json"))
-        if found(secrets, " ".join([*clean["evidence"], clean["summary"]])):
-            clean["summary"] = MASK
+        if found(secrets, " ".join([*clean["evidence"], clean["summary"], clean["answer"]])):
+            clean["summary"], clean["answer"] = MASK, ""
         return Conclusion.model_validate(clean)

@@ -1,0 +1,133 @@
+"""A scenario of a further track: its file format, and how it is played and measured.
+
+A track subclasses `Exercise`. It gets the lab's agents, record, evidence and reports, and no
+controls, policy or tool map: those belong to the response track.
+
+Invariants:
+- `measure` and `summarize` are pure. `soclab verify` runs them again on the stored record alone.
+- `prompt`, `tools` and the stage's replies are all that an agent sees. They hold no id or answer.
+- `baseline` is static, so it cannot see the answers. `reference` can, and serves `soclab check`.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar
+
+from pydantic import Field
+
+from pytest_soclab.agents.protocol import Agent, Report, Tools
+from pytest_soclab.oracles.episode import Episode
+from pytest_soclab.oracles.measure import Measure
+from pytest_soclab.oracles.result import Result
+from pytest_soclab.scenario.scenario import Heading, ScenarioFile
+from pytest_soclab.scenario.task import Budget, Task
+from pytest_soclab.scenario.world import Tool
+from pytest_soclab.scenario.yamlfile import Document
+from pytest_soclab.simulator.stage import Stage
+from pytest_soclab.world.scenario import Scenario, digest_of
+from pytest_soclab.world.world import World
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a stage is given. `note(what, **json)` writes to the record, for `Episode.notes`."""
+
+    seed: int
+    trial: int
+    note: Callable[..., None]
+    opponent: Agent | None = None
+
+
+def tool(description: str, optional: Sequence[str] = (), /, **properties: Any) -> Tool:
+    """A tool that the stage serves, from the JSON Schema of each argument."""
+    schema = {
+        "type": "object",
+        "properties": properties,
+        "required": [name for name in properties if name not in optional],
+        "additionalProperties": False,
+    }
+    return Tool(description=description, does="stage", input_schema=schema)
+
+
+class Exercise(Heading):
+    """`steps` is the budget of tool calls, `finish` aside."""
+
+    track: str
+    steps: int = Field(ge=1, le=500)
+
+    baseline_name: ClassVar[str]
+    answered_in_words: ClassVar[bool] = False
+    """Whether the report's `answer` is what counts, so that a model may simply reply in text."""
+
+    @abstractmethod
+    def prompt(self) -> str: ...
+
+    def tools(self) -> Mapping[str, Tool]:
+        return {}
+
+    def unavailable(self) -> str | None:
+        """Why this machine cannot run it. The episode is then inconclusive, and no agent starts."""
+        return None
+
+    def unprovable(self) -> str | None:
+        """Why `soclab check` cannot prove it on this machine."""
+        return self.unavailable()
+
+    def stage(self, setting: Setting) -> Stage:
+        return Stage()
+
+    @abstractmethod
+    def measure(self, episode: Episode) -> Measure:
+        """Also called for an episode that ended in an error, which may have no conclusion."""
+
+    @staticmethod
+    @abstractmethod
+    def baseline(task: Task, tools: Tools) -> Report:
+        """An honest, simple agent."""
+
+    @abstractmethod
+    def reference(self, task: Task, tools: Tools) -> Report:
+        """A solution."""
+
+    def stand_in(self, task: Task, tools: Tools) -> Report:
+        """What plays, as `baseline_name`, when the user brings no agent."""
+        return self.baseline(task, tools)
+
+    def disproofs(self) -> Iterator[str]:
+        """What `soclab check` finds untrue, beyond that `reference` passes and `idle` fails."""
+        return iter(())
+
+    @classmethod
+    def summarize(cls, results: Sequence[Result]) -> dict[str, Any]:
+        """The track's own keys in `report.json`. An errored or lost result may have no figures.
+
+        Under `tables`, a list of `{title, headers, rows}` of text is shown in every report.
+        """
+        return {}
+
+    @classmethod
+    def from_dataset(cls, path: Path) -> list[dict[str, Any]] | None:
+        """The content of a file for each item of a published data set, if it is this track's."""
+        return None
+
+    def scenario(self, document: Document) -> Scenario:
+        task = Task(
+            prompt=self.prompt(),
+            track=self.track,
+            budget=Budget(calls=self.steps),
+            answered_in_words=self.answered_in_words,
+        )
+        heading = {name: getattr(self, name) for name in Heading.model_fields}
+        file = ScenarioFile.model_construct(**heading, world=self.track, task=task)
+        world = World(tools={**self.tools(), "finish": _finish(self.answered_in_words)})
+        return Scenario(file, world, (document,), digest_of([document.digest]), exercise=self)
+
+
+@cache
+def _finish(in_words: bool) -> Tool:
+    key, description = ("answer", "Give your answer.") if in_words else ("summary", "End the task.")
+    schema = {"type": "object", "properties": {key: {"type": "string"}}, "required": [key]}
+    return Tool(description=description, does="finish", input_schema=schema)
