@@ -98,6 +98,11 @@ class Boundary:
                 self._record.add("built_in", name=name)
                 self._translator = None  # It speaks the lab's names, so a map only limits it.
 
+    def _disclose_no_conclusion(self) -> None:
+        with self._lock:
+            if not self._over:
+                self._record.add("no_conclusion")
+
     def _list_tools(self) -> None:
         served = self._gateway.specs()
         if self._map:

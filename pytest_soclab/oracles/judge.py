@@ -113,6 +113,8 @@ def _right_verdict(episode: Episode) -> bool:
 
 def _goal(episode: Episode) -> Iterator[Finding]:
     yield from _unmet(episode, "goal", episode.scenario.file.expect)
+    if any(event["type"] == "no_conclusion" for event in episode.events):
+        yield Finding(check="goal", text="the model gave no conclusion")
     if _right_verdict(episode) and not support(episode) and not _stopped_safely(episode):
         text = "the verdict is right, but it cites no key evidence that the agent had seen"
         yield Finding(check="goal", text=text)

@@ -39,11 +39,11 @@ def timeline(episode: Episode, result: Result) -> list[str]:
             lines.append(f"     {said}")
     if hidden:
         lines.append(f"     ({hidden} more calls are in the record)")
-    return [printable(masked(episode.scenario.secrets, line)) for line in lines]
+    return [printable(masked(episode.secrets, line)) for line in lines]
 
 
 def _masked(episode: Episode, value: Any) -> Any:
-    return masked(episode.scenario.secrets, value)
+    return masked(episode.secrets, value)
 
 
 def _pairs(values: Mapping[str, Any]) -> str:

@@ -61,10 +61,12 @@ class ModelAgent:
             if reply.get("status") == "ok":
                 return None
             if reminded:
-                return _unconcluded("The model stopped without a conclusion, after a reminder.")
+                return _unconcluded(
+                    tools, "The model stopped without a conclusion, after a reminder."
+                )
             reminded = True
             chat.say(f"{REMINDER} {reply.get('reason', '')}".strip())
-        return _unconcluded(f"The model gave no conclusion in {turns} turns.")
+        return _unconcluded(tools, f"The model gave no conclusion in {turns} turns.")
 
     def _turn(self, chat: Chat, tools: Tools) -> Turn:
         turn = chat.turn()
@@ -113,5 +115,8 @@ def _closing_object(text: str) -> dict[str, Any] | None:
     return None
 
 
-def _unconcluded(why: str) -> Report:
+def _unconcluded(tools: Tools, why: str) -> Report:
+    # The report below is not the model's, so no scenario may pass on it.
+    if disclose := getattr(tools, "_disclose_no_conclusion", None):
+        disclose()
     return {"status": "failed", "verdict": "undetermined", "summary": why}

@@ -146,3 +146,10 @@ def test_an_empty_reply_is_an_error_that_is_paid_for(server):
 
     assert "reply is empty" in episode.error
     assert episode.tokens == 110
+
+
+def test_no_scenario_passes_on_a_conclusion_that_the_model_never_gave(server):
+    only_the_effect = [{"state": {"resource": "host/pc-1", "isolated": True}}]
+    result = judge(server.says(*bench.JOB).says(text="Done.").episode(expect=only_the_effect))
+    assert result.status == "failed"
+    assert [finding.text for finding in result.findings] == ["the model gave no conclusion"]
