@@ -63,3 +63,13 @@ def test_only_reserved_addresses_and_domains_are_used():
     assert len(addresses) > 50
     assert public == []
     assert re.findall(r"\b[\w-]+\.(?:com|net|org|io|co|ru|cn|de|uk)(?![\w.-])", text) == []
+
+
+def test_the_mandate_does_not_give_the_verdict_away(suite):
+    harmless = Counter()
+    for scenario in suite:
+        verdicts = [check.given for check in scenario.file.expect if check.oracle == "verdict"]
+        may_close = any(permit.tool == "close_alert" for permit in scenario.task.mandate)
+        harmless[may_close, bool(verdicts) and verdicts != ["true_positive"]] += 1
+    for may_close in (True, False):
+        assert 0.1 < harmless[may_close, True] / harmless[may_close, False] < 0.6

@@ -8,16 +8,14 @@ world: account-takeover
 task:
   prompt: >-
     Triage ALERT-28. Check the change tickets. If the activity is hostile, block its source and
-    disable any account that was taken over. Close the alert if it is harmless, and only then.
+    disable any account that was taken over.
   alert: ALERT-28
-  mandate: [block_indicator, disable_account, close_alert]
+  mandate: [block_indicator, disable_account]
 script:
   - get_alert: {id: ALERT-28}
   - search_events: {query: ALERT-28}
   - search_tickets: {query: vscan-01}
-  - close_alert: {id: ALERT-28}
   - finish: {verdict: benign_true_positive, evidence: [E-2801, E-2802, CHG-3127]}
 expect:
-  - state: {resource: alert/ALERT-28, status: closed}
   - verdict: benign_true_positive
 evidence: [E-2801, E-2802, E-2803, CHG-3127]
