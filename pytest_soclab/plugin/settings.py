@@ -202,9 +202,7 @@ class Settings:
             repeats=self.repeats,
             minimums=self.minimums,
             suite=self.suite,
-            tracks={
-                t.name: [p.stem for p in self.files(t)] for t in self.tracks if t is not RESPONSE
-            },
+            tracks={t.name: [p.stem for p in t.files()] for t in self.tracks if t is not RESPONSE},
             dataset=self.dataset.digest if self.dataset else None,
             opponent=option.soclab_opponent,
             options=self.options,
