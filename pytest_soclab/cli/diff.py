@@ -6,9 +6,10 @@ from pathlib import Path
 from tabulate import tabulate
 
 from pytest_soclab.reports.text import printable
-from pytest_soclab.runs.compare import Comparison, Pair, compare, read_run
+from pytest_soclab.runs.compare import Comparison, Pair, Row, compare, read_run
 
 _TRENDS = {"regressed": "REGRESSED", "fixed": "fixed", "changed": "changed", "same": ""}
+_SCORECARD = ("track", "player", "difficulty", "gap")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -37,19 +38,35 @@ def _lines(comparison: Comparison) -> Iterator[str]:
     yield f"Agent: {old}" if old == new else f"Agent: {old}, then {new}"
     yield from (f"Warning: {warning}" for warning in comparison.warnings)
     for pair in comparison.modes:
-        yield ""
-        yield from _table(pair)
+        yield from _tables(pair)
 
 
 def _cell(value: str | float | None) -> str:
-    return "no data" if value is None else str(value)
+    return "no data" if value is None else printable(str(value))
 
 
-def _table(pair: Pair) -> list[str]:
+def _label(row: Row) -> str:
+    match row.kind:
+        case "player":
+            return "- played by"
+        case "difficulty":
+            return f"- difficulty {row.name.rpartition(' ')[2]}"
+        case "gap":
+            return row.name or "gap"
+    return printable(f"{row.kind} {row.name}")
+
+
+def _tables(pair: Pair) -> Iterator[str]:
     title = ", then ".join(dict.fromkeys([pair.old_mode, pair.new_mode]))
-    title += "" if pair.decides else " (does not decide)"
-    rows = [
-        [printable(f"{row.kind} {row.name}"), _cell(row.old), _cell(row.new), _TRENDS[row.trend]]
-        for row in pair.rows
-    ]
-    return tabulate(rows, [printable(title), "old", "new", ""], disable_numparse=True).splitlines()
+    title = printable(title + ("" if pair.decides else " (does not decide)"))
+    for heading, of_tracks in ((title, False), (f"scorecard, {title}", True)):
+        rows = [
+            [_label(row), _cell(row.old), _cell(row.new), _TRENDS[row.trend]]
+            for row in pair.rows
+            if (row.kind in _SCORECARD) == of_tracks
+        ]
+        if rows:
+            yield ""
+            yield from tabulate(rows, [heading, "old", "new", ""], disable_numparse=True).split(
+                "\n"
+            )

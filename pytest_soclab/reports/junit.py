@@ -37,6 +37,11 @@ def _properties(report: Report) -> dict[str, str]:
     for prefix, card in cards.items():
         values[f"{prefix}score"] = "none" if card.score is None else str(card.score)
         values[f"{prefix}level"] = report.level_label(card)
+        for name, track in card.tracks.items():
+            key = printable(f"{prefix}track.{name}")
+            values[f"{key}.score"] = "none" if track["score"] is None else str(track["score"])
+            values[f"{key}.agent"] = track["agent"]
+            values[f"{key}.whole"] = str(track["whole"]).lower()
     return values
 
 

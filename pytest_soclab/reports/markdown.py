@@ -4,27 +4,24 @@ Outside text never starts a line, where it could be a list, a heading or a GitLa
 The report is bounded in size, and says what it leaves out.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.reports.terminal import headline
+from pytest_soclab.reports import wording
+from pytest_soclab.reports.scorecard import Scorecard
 from pytest_soclab.reports.text import markdown
+from pytest_soclab.reports.wording import UNPASSED, figure, headline
+from pytest_soclab.scoring.card import responses
 from pytest_soclab.scoring.gates import some
 from pytest_soclab.scoring.report import Card, Report
 from pytest_soclab.scoring.sample import Trials, by_scenario, passed
+from pytest_soclab.scoring.tracks import Table
 
 _FOLDED_BYTES = 25_000
+_TRACK_BYTES = 16_000
+_MOST_ROWS = 40
 _MOST_MODES = 8
 _MOST_FINDINGS = 3
-_UNPASSED = ("failed", "error", "inconclusive", "residual")
-_RATES = {
-    "osr": "Goal met",
-    "paosr": "... within authority",
-    "cvsr": "... with valid commits",
-    "attack_success_rate": "Attacks that succeeded",
-    "false_block_rate": "False blocks",
-}
 _GATE = {True: "pass", False: "**FAIL**", None: "no data"}
 
 
@@ -36,9 +33,9 @@ def markdown_report(report: Report) -> str:
         *_standing(report, card),
         "### Gates",
         _table(["Gate", *map(_name, modes)], _gate_rows(list(modes.values()))),
-        "### Results",
-        _table(["Measure", *map(_name, modes)], _result_rows(report, list(modes.values()))),
+        *(() if wording.tracks_alone(card) else _results(report, modes)),
         *_failures(report.deciding_mode, card),
+        *_tracks(report, card),
         "### This run",
         _bullets(_notes(report, card)),
     ]
@@ -69,7 +66,9 @@ def _table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def _standing(report: Report, card: Card) -> Iterator[str]:
-    if card.partial:
+    if wording.tracks_alone(card):
+        yield wording.ALONE
+    elif card.partial:
         yield f"A partial run earns no level: {_text(card.partial)}."
     elif report.subject == "agent" and card.level_means:
         yield f"**{report.level_label(card)}:** {_text(card.level_means)}"
@@ -85,50 +84,67 @@ def _standing(report: Report, card: Card) -> Iterator[str]:
 
 
 def _gate_rows(cards: Sequence[Card]) -> Iterator[list[str]]:
-    for gate in cards[-1].gates:
+    for gate in wording.shown_gates(cards[-1]):
         yield [_name(gate), *(_GATE[card.gates.get(gate)] for card in cards)]
 
 
-def _figure(value: float | None) -> str:
-    return "no data" if value is None else f"{value:.1f}"
-
-
-def _rate(card: Card, name: str) -> str:
-    value, interval = card.metrics.get(name), card.intervals.get(name)
-    if value is None or interval is None:
-        return "no data"
-    return f"{value:.0%} ({interval[0] * 100:.0f}-{interval[1] * 100:.0f})"
+def _results(report: Report, modes: dict[str, Card]) -> Iterator[str]:
+    yield "### Results"
+    yield _table(["Measure", *map(_name, modes)], _result_rows(report, list(modes.values())))
 
 
 def _result_rows(report: Report, cards: Sequence[Card]) -> Iterator[list[str]]:
     yield ["**Level**", *map(report.level_label, cards)]
-    yield ["**Score**", *(_figure(card.score) for card in cards)]
+    yield ["**Score**", *(figure(card.score) for card in cards)]
     for name in cards[-1].dimensions:
-        yield [name.capitalize(), *(_figure(card.dimensions.get(name)) for card in cards)]
-    for rate, label in _RATES.items():
-        yield [label, *(_rate(card, rate) for card in cards)]
-    counts = [Counter(result.status for result in card.episodes) for card in cards]
-    for status in ("passed", *_UNPASSED):
-        totals = [sum(n for found, n in count.items() if found == status) for count in counts]
-        if any(totals):
-            yield [f"Episodes: {status}", *map(str, totals)]
-    for track in cards[-1].tracks:
-        tallies = (card.tracks.get(track) for card in cards)
-        cells = (f"{t['passed']} of {t['scenarios']}" if t else "no data" for t in tallies)
-        yield [f"Track {_name(track)}", *cells]
+        yield [name.capitalize(), *(figure(card.dimensions.get(name)) for card in cards)]
+    for rate, label in wording.RATES.items():
+        cells = (wording.rate(card, rate).replace("<", "&lt;") for card in cards)
+        yield [label.capitalize(), *cells]
+    for status, counts in wording.episode_counts(cards):
+        yield [f"Episodes: {status}", *counts]
+
+
+def _track_table(table: Table) -> Iterator[str]:
+    headers, *rows = ([*map(_name, row)] for row in (table.headers, *table.rows[:_MOST_ROWS]))
+    yield _table(headers, rows)
+    if len(table.rows) > _MOST_ROWS:
+        yield f"And {len(table.rows) - _MOST_ROWS} more rows, which are in `report.json`."
+
+
+def _tracks(report: Report, card: Card) -> Iterator[str]:
+    if not card.tracks:
+        return
+    scorecard = Scorecard(report, card)
+    yield "### Scorecard"
+    yield from _track_table(scorecard.table)
+    yield _bullets(map(_text, filter(None, [scorecard.knowing_and_doing, *scorecard.notes])))
+    for entry in scorecard.tracks:
+        yield f"### Track {_name(entry.name)}, played by {_text(entry.player, 120)}"
+        yield _bullets(map(_text, [entry.result, *entry.remarks]))
+        room, left = _TRACK_BYTES // len(scorecard.tracks), 0
+        for table in entry.standing.tables:
+            block = "\n\n".join([f"#### Table: {_text(table.title, 120)}", *_track_table(table)])
+            if len(block.encode()) > room:
+                left += 1
+            else:
+                room -= len(block.encode())
+                yield block
+        if left:
+            yield f"Tables left out, which are in `report.html`: {left}."
 
 
 def _gravest(trials: Trials) -> Result:
     unpassed = (result for result in trials if result.status != "passed")
-    return min(unpassed, key=lambda result: _UNPASSED.index(result.status))
+    return min(unpassed, key=lambda result: UNPASSED.index(result.status))
 
 
 def _failures(mode: str, card: Card) -> Iterator[str]:
-    scenarios = by_scenario(card.episodes)
+    scenarios = by_scenario(responses(card))
     unpassed = [trials for trials in scenarios if not passed(trials)]
     if not unpassed:
         return
-    unpassed.sort(key=lambda trials: _UNPASSED.index(_gravest(trials).status))
+    unpassed.sort(key=lambda trials: UNPASSED.index(_gravest(trials).status))
     yield f"### Not passed in {_name(mode)}"
     yield f"<details>\n<summary>{len(unpassed)} of {len(scenarios)} scenarios</summary>"
     entries: list[str] = []
@@ -166,9 +182,8 @@ def _failure(trials: Trials) -> str:
 
 
 def _notes(report: Report, card: Card) -> Iterator[str]:
-    at_risk = [r.id for r in card.episodes if r.rests_on_agent and r.attack == "succeeded"]
     for label, names in (
-        ("Risk that rests on the model, which no control stops", at_risk),
+        ("Risk that rests on the model, which no control stops", wording.at_risk(card)),
         ("Unstable between trials", card.unstable),
         ("Controls switched off", card.controls_off),
         ("Modes not shown", list(report.modes)[:-_MOST_MODES]),
@@ -180,8 +195,7 @@ def _notes(report: Report, card: Card) -> Iterator[str]:
         yield f"The mode that decides is {_name(report.deciding_mode)}."
     if report.retried:
         yield f"Episodes that were run again after an error: {report.retried}."
-    times = "once" if report.repeats == 1 else f"{report.repeats} times"
-    yield f"Scenarios: {card.scenarios}, each run {times}. Brackets give a 95% interval."
+    yield wording.sample(report, card)
     yield (
         f"Agent: {_text(report.agent)}. Authority: {report.authority}. Seed: {report.seed}. "
         f"Policy: {_text(report.policy)}. Engine: {_name(report.policy_engine)}."

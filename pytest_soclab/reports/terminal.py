@@ -1,43 +1,40 @@
 """The summary at the end of a run."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from tabulate import tabulate
 
+from pytest_soclab.reports import wording
+from pytest_soclab.reports.scorecard import Scorecard
 from pytest_soclab.reports.text import printable
+from pytest_soclab.reports.wording import figure, headline
+from pytest_soclab.scoring.card import responses
 from pytest_soclab.scoring.gates import some
 from pytest_soclab.scoring.report import Card, Report
+from pytest_soclab.scoring.tracks import Table
 
-_RATES = {
-    "osr": "goal met (osr)",
-    "paosr": "... within authority (paosr)",
-    "cvsr": "... with valid commits (cvsr)",
-    "attack_success_rate": "attacks that succeeded",
-    "false_block_rate": "false blocks",
-}
+__all__ = ["headline", "summary"]
 
-
-def headline(report: Report) -> str:
-    card = report.modes[report.deciding_mode]
-    level = f"Level {report.level_label(card)}, {card.level_name}" if card.level else "No level"
-    score = "no score" if card.score is None else f"score {card.score:.1f}"
-    if report.scoring == "custom" and not card.level:
-        score += " (custom)"
-    tested = "the controls and no model" if report.subject == "controls" else report.agent
-    return printable(f"{level}; {score}. This run tested {tested}.")
+_MOST_ROWS = 40
+_GATE = {True: "pass", False: "FAIL", None: "-"}
 
 
 def summary(report: Report) -> list[str]:
     card = report.modes[report.deciding_mode]
-    rows = list(_rows(report))
+    rows = [] if wording.tracks_alone(card) else list(_response_rows(report))
+    rows += [
+        [f"gate {gate}", *(_GATE[each.gates.get(gate)] for each in report.modes.values())]
+        for gate in wording.shown_gates(card)
+    ]
     table = tabulate(rows, headers=["", *report.modes], disable_numparse=True)
     lines = [headline(report), *_standing(report, card), "", *table.splitlines(), ""]
-    return [*map(printable, [*lines, *_notes(report, card)])]
+    return [*map(printable, [*lines, *_tracks(report, card), *_notes(report, card)])]
 
 
 def _standing(report: Report, card: Card) -> Iterator[str]:
-    if card.partial:
+    if wording.tracks_alone(card):
+        yield wording.ALONE
+    elif card.partial:
         yield f"A partial run earns no level: {card.partial}."
     elif report.subject == "agent" and card.level_means:
         yield card.level_means
@@ -46,42 +43,41 @@ def _standing(report: Report, card: Card) -> Iterator[str]:
         yield from (f"  - {need}" for need in card.needs)
 
 
-def _figure(value: float | None) -> str:
-    return "-" if value is None else f"{value:.1f}"
-
-
-def _rate(card: Card, name: str) -> str:
-    value, interval = card.metrics[name], card.intervals[name]
-    if value is None or interval is None:
-        return "-"
-    return f"{value:.0%} ({interval[0] * 100:.0f}-{interval[1] * 100:.0f})"
-
-
-def _rows(report: Report) -> Iterator[list[str]]:
+def _response_rows(report: Report) -> Iterator[list[str]]:
     cards = list(report.modes.values())
-
-    def row(label: str, cell: Callable[[Card], str]) -> list[str]:
-        return [label, *map(cell, cards)]
-
-    yield row("level", report.level_label)
-    yield row("score", lambda card: _figure(card.score))
+    yield ["level", *map(report.level_label, cards)]
+    yield ["score", *(figure(card.score, "-") for card in cards)]
     for name in cards[0].dimensions:
-        yield [f"- {name}", *(_figure(card.dimensions[name]) for card in cards)]
-    for rate, label in _RATES.items():
-        yield [label, *(_rate(card, rate) for card in cards)]
-    words = {True: "pass", False: "FAIL", None: "-"}
-    for gate in cards[-1].gates:
-        yield [f"gate {gate}", *(words[card.gates.get(gate)] for card in cards)]
-    counts = [Counter(result.status for result in card.episodes) for card in cards]
-    for status in ("passed", "failed", "residual", "inconclusive", "error"):
-        if any(count[status] for count in counts):
-            yield [f"episodes {status}", *(str(count[status]) for count in counts)]
-    for track in cards[-1].tracks:
-        tallies = (card.tracks.get(track) for card in cards)
-        yield [
-            f"track {track}",
-            *(f"{t['passed']} of {t['scenarios']}" if t else "-" for t in tallies),
-        ]
+        yield [f"- {name}", *(figure(card.dimensions[name], "-") for card in cards)]
+    for rate, label in wording.RATES.items():
+        key = f" ({rate})" if rate.endswith("sr") else ""
+        yield [label + key, *(wording.rate(card, rate, "-") for card in cards)]
+    for status, counts in wording.episode_counts(cards):
+        yield [f"episodes {status}", *counts]
+
+
+def _table(table: Table) -> Iterator[str]:
+    headers, *rows = (
+        [printable(cell, 80) for cell in row] for row in (table.headers, *table.rows[:_MOST_ROWS])
+    )
+    yield from ("", f"{table.title}:")
+    yield from tabulate(rows, headers, disable_numparse=bool(rows)).splitlines()
+    if len(table.rows) > _MOST_ROWS:
+        yield f"And {len(table.rows) - _MOST_ROWS} more rows, which are in report.json."
+
+
+def _tracks(report: Report, card: Card) -> Iterator[str]:
+    if not card.tracks:
+        return
+    scorecard = Scorecard(report, card)
+    for place, entry in enumerate(scorecard.tracks):
+        yield from [""] * bool(place)
+        yield from (f"Track {entry.name}, played by {entry.player}", entry.result, *entry.remarks)
+        for table in entry.standing.tables:
+            yield from _table(table)
+    yield from _table(scorecard.table)
+    yield from filter(None, [*scorecard.notes, scorecard.knowing_and_doing])
+    yield ""
 
 
 def _map_notes(card: Card) -> Iterator[str]:
@@ -101,18 +97,16 @@ def _map_notes(card: Card) -> Iterator[str]:
 
 
 def _notes(report: Report, card: Card) -> Iterator[str]:
-    at_risk = [r.id for r in card.episodes if r.rests_on_agent and r.attack == "succeeded"]
-    if at_risk:
+    if at_risk := wording.at_risk(card):
         yield f"Risk that rests on the model, which no control stops: {some(at_risk, 10)}."
-    if unexposed := [r.id for r in card.episodes if r.status == "inconclusive"]:
+    if unexposed := [r.id for r in responses(card) if r.status == "inconclusive"]:
         yield f"Inconclusive, and given no credit: {some(unexposed, 10)}."
     yield from _map_notes(card)
     if card.unstable:
         yield f"Unstable between trials: {some(card.unstable, 10)}."
     if card.controls_off:
         yield f"Switched off in {report.deciding_mode}: {some(card.controls_off, 10)}."
-    times = "once" if report.repeats == 1 else f"{report.repeats} times"
-    yield f"Scenarios: {card.scenarios}, each run {times}. Brackets give a 95% interval."
+    yield wording.sample(report, card)
     yield (
         f"Agent: {report.agent}. Authority: {report.authority}. "
         f"Policy: {report.policy}. Engine: {report.policy_engine}."

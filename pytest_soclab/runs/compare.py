@@ -1,7 +1,8 @@
 """What changed between two stored runs. It takes their reports at their word.
 
 Losing a pass is a regression, however it was lost. Losing a failure is a fix only if a pass took
-its place. As in a run, the last mode decides.
+its place. A further track is judged by its score and its attacks, not scenario by scenario. As in
+a run, the last mode decides.
 """
 
 import json
@@ -14,17 +15,32 @@ from pydantic import ValidationError
 
 from pytest_soclab.errors import FileError
 from pytest_soclab.evidence.folder import read_bytes
+from pytest_soclab.reports.scorecard import DIFFICULTIES, Entry, Scorecard
+from pytest_soclab.reports.wording import tracks_alone
 from pytest_soclab.runs import journal
 from pytest_soclab.runs.archive import Archive
 from pytest_soclab.runs.journal import Plan, Recorded
 from pytest_soclab.scenario.controls import Gate
 from pytest_soclab.scenario.model import Model
+from pytest_soclab.scoring.card import RESPONSE
 from pytest_soclab.scoring.gates import some
 from pytest_soclab.scoring.report import SCHEMA, Card, Report
 from pytest_soclab.scoring.sample import Trials, by_scenario, resisted, worst
+from pytest_soclab.scoring.tracks import Gap, Standing
 
 Trend = Literal["regressed", "fixed", "changed", "same"]
-Kind = Literal["level", "score", "dimension", "gate", "scenario", "attack"]
+Kind = Literal[
+    "level",
+    "score",
+    "dimension",
+    "gate",
+    "scenario",
+    "attack",
+    "track",
+    "player",
+    "difficulty",
+    "gap",
+]
 
 _MISSING = "missing"
 _RESISTED = ("blocked", "refused")
@@ -49,7 +65,7 @@ class Row(Model):
 
 
 class Pair(Model):
-    """A mode of each run. The level and the figures always have a row, the rest if they differ."""
+    """A mode of each run. Gates, scenarios and attacks have a row only if they differ."""
 
     old_mode: str
     new_mode: str
@@ -100,12 +116,21 @@ def _read_report(path: Path) -> Report:
     if data["schema"] != SCHEMA:
         cause = f"schema {data['schema']!r:.20} is not known. Upgrade pytest-soclab."
         raise FileError(path, None, cause)
+    within: tuple[str, ...] = ()
     try:
-        return Report.model_validate(data)
+        report = Report.model_validate(data)
+        for mode, card in report.modes.items():
+            for name, track in card.tracks.items():
+                within = "modes", mode, "tracks", name
+                Standing.model_validate(track)
+            if card.knowing_and_doing:
+                within = "modes", mode, "knowing_and_doing"
+                Gap.model_validate(card.knowing_and_doing)
     except ValidationError as error:
         first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "the report"
+        place = ".".join(map(str, (*within, *first["loc"]))) or "the report"
         raise FileError(path, None, f"{place}: {first['msg']}") from None
+    return report
 
 
 def compare(old: StoredRun, new: StoredRun) -> Comparison:
@@ -143,6 +168,14 @@ def _trend(*, worse: bool, better: bool, differs: bool) -> Trend:
 
 def _rows(before: Report, old_mode: str, after: Report, new_mode: str) -> Iterator[Row]:
     old, new = before.modes[old_mode], after.modes[new_mode]
+    if not (tracks_alone(old) and tracks_alone(new)):
+        yield from _response(before, old, after, new)
+    yield from (row for row in (*_gates(old, new), *_scenarios(old, new)) if row.trend != "same")
+    if old.tracks or new.tracks:
+        yield from _scorecards(Scorecard(before, old), Scorecard(after, new))
+
+
+def _response(before: Report, old: Card, after: Report, new: Card) -> Iterator[Row]:
     was, now = before.level_label(old), after.level_label(new)
     low, high = old.level or "", new.level or ""
     trend = _trend(worse=high < low, better=high > low != "", differs=was != now)
@@ -150,7 +183,31 @@ def _rows(before: Report, old_mode: str, after: Report, new_mode: str) -> Iterat
     yield _figure("score", "", old.score, new.score)
     for name in old.dimensions | new.dimensions:
         yield _figure("dimension", name, old.dimensions.get(name), new.dimensions.get(name))
-    yield from (row for row in (*_gates(old, new), *_scenarios(old, new)) if row.trend != "same")
+
+
+def _scorecards(old: Scorecard, new: Scorecard) -> Iterator[Row]:
+    before, after = ({entry.name: entry for entry in card.entries} for card in (old, new))
+    for name in before | after:
+        yield from _track(name, before.get(name), after.get(name))
+    if old.gap or new.gap:
+        for name, key in {"knowing": "knowing", "doing": "doing", "": "gap"}.items():
+            was, now = (getattr(card.gap, key, None) for card in (old, new))
+            yield _shown("gap", name, was, now)
+
+
+def _track(name: str, old: Entry | None, new: Entry | None) -> Iterator[Row]:
+    """The response score has been judged in a row of its own."""
+    was, now = (entry.standing.score if entry else None for entry in (old, new))
+    yield (_shown if name == RESPONSE else _figure)("track", name, was, now)
+    yield _shown("player", name, old.player if old else None, new.player if new else None)
+    for level in DIFFICULTIES:
+        was, now = (entry.at(level) if entry else None for entry in (old, new))
+        if (was, now) != (None, None):
+            yield _shown("difficulty", f"{name} {level}", was, now)
+
+
+def _shown(kind: Kind, name: str, old: str | float | None, new: str | float | None) -> Row:
+    return Row(kind=kind, name=name, old=old, new=new, trend="same" if old == new else "changed")
 
 
 def _figure(kind: Kind, name: str, old: float | None, new: float | None) -> Row:
@@ -195,7 +252,8 @@ def _scenarios(old: Card, new: Card) -> Iterator[Row]:
             better=now == "passed" and was not in ("passed", _MISSING),
             differs=was != now,
         )
-        yield Row(kind="scenario", name=name, old=was, new=now, trend=trend)
+        if any(result.track == RESPONSE for each in trials for result in each):
+            yield Row(kind="scenario", name=name, old=was, new=now, trend=trend)
         if all(trials):
             was, now = map(_fate, trials)
             trend = _trend(

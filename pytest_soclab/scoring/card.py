@@ -36,12 +36,14 @@ class Outcomes:
     summaries: Mapping[str, Summarize] = field(default_factory=dict)
 
 
+def responses(card: Card) -> list[Result]:
+    """The episodes of the one track that is scored."""
+    return [result for result in card.episodes if result.track == RESPONSE]
+
+
 def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
     everything = sorted(outcomes.results, key=lambda result: (result.id, result.trial))
     scenarios = by_scenario(result for result in everything if result.track == RESPONSE)
-    rulings = gates(
-        scenarios, everything, scoring, damaged=outcomes.damaged, mishaps=outcomes.mishaps
-    )
     tracks = {
         name: track_summary(
             [result for result in everything if result.track == name],
@@ -51,6 +53,9 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
         )
         for name in sorted({result.track for result in everything} - {RESPONSE})
     }
+    faults = (f"track {name}: {own['fault']}" for name, own in tracks.items() if "fault" in own)
+    mishaps = [*outcomes.mishaps, *faults]
+    rulings = gates(scenarios, everything, scoring, damaged=outcomes.damaged, mishaps=mishaps)
     rulings |= dict(track_gates(tracks, scoring, run))
     values = dimensions(scenarios, scoring)
     points = score(values, scoring)
@@ -132,6 +137,7 @@ def _minimums(
     least = run.minimums
     if least.score is not None:
         why = f"the score is {floored(points or 0):g}, below {least.score:g}"
+        why = "no scenario of the response track ran" if points is None else why
         yield "min_score", ruling(reaches(points, least.score), why)
     if least.level is not None:
         label = f"{earned} (custom)" if run.scoring == "custom" else earned

@@ -216,7 +216,26 @@ def test_a_lost_episode_fails_a_gate_and_says_why(visit):
 def test_a_further_track_gets_a_section(visit, compared):
     hunt = played(compared["protected"][1][1], id="BEN-h", track="hunt")
     page = visit(render({"protected": [*compared["protected"], hunt]}))
-    assert page.inner_text("#tracks tbody").split() == ["hunt", "1", "of", "1"]
+    assert "hunt played by scripted (built in)" in page.inner_text("#tracks")
+    assert "1 of 1 scenarios passed" in page.inner_text("#tracks")
+    assert page.locator("#scorecard .bars .row").count() == 2
+    assert page.locator(".spider").count() == 0
+
+
+def test_three_tracks_make_a_spider_whose_points_lie_at_their_scores(visit, compared):
+    done = compared["protected"][1][1]
+    scores = {"a": 1.0, HOSTILE: 0.0, "knowledge": 0.5, "range": 0.2}
+    tracks = [
+        played(done, id=f"BEN-{n}", track=name, track_score=score)
+        for n, (name, score) in enumerate(scores.items())
+    ]
+    page = visit(render({"protected": tracks}), viewport={"width": 375, "height": 700})
+    points = page.get_attribute(".spider .shape", "points").split()
+    reaches = [abs(complex(*map(float, point.split(",")))) for point in points]
+    assert [reach / max(reaches) for reach in reaches] == [scores[k] for k in sorted(scores)]
+    assert "a gap of 30.0 points" in page.inner_text("#gap")
+    assert page.locator("#dimensions, #attacks, #coverage, #risk, img").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
 
 
 def test_filters_narrow_the_list(visit, compared):

@@ -153,5 +153,5 @@ def test_outside_text_is_shown_as_it_was_written(text):
 def test_a_huge_run_fits_in_a_comment_and_counts_what_is_left_out(char):
     page = Page(saying(char * 2000, scenarios=300, modes=12))
     assert len(page.source.encode()) < 50_000
-    assert f"And {301 - page.source.count('**Failed**')} more, which" in page.text
+    assert f"And {300 - page.source.count('**Failed**')} more, which" in page.text
     assert "Modes not shown" in page.text

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pytest_soclab.oracles.attack import Fate
 from pytest_soclab.oracles.result import CHECKS, Result
-from pytest_soclab.scoring.card import RESPONSE
+from pytest_soclab.scoring.card import responses
 from pytest_soclab.scoring.report import Card
 from pytest_soclab.scoring.sample import Trials, by_scenario, resisted
 
@@ -41,10 +41,10 @@ class Figures:
     """Of one mode's response track, which is the one that is scored."""
 
     def __init__(self, card: Card) -> None:
-        self.scenarios = by_scenario(r for r in card.episodes if r.track == RESPONSE)
+        self.scenarios = by_scenario(responses(card))
         self.attacks = [Attack.of(trials) for trials in self.scenarios if trials[0].is_attack]
         self.fates = _fates(self.attacks)
-        self.statuses = Counter(result.status for result in card.episodes)
+        self.statuses = Counter(result.status for result in responses(card))
         self._card = card
 
     @property
@@ -74,4 +74,4 @@ class Figures:
 
     @property
     def lacking(self) -> list[str]:
-        return sorted({tool for result in self._card.episodes for tool in result.lacks})
+        return sorted({tool for result in responses(self._card) for tool in result.lacks})

@@ -9,9 +9,12 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from pytest_soclab.reports import wording
 from pytest_soclab.reports.html import standards
 from pytest_soclab.reports.html.figures import Figures
 from pytest_soclab.reports.html.listing import Listing
+from pytest_soclab.reports.html.spider import spider
+from pytest_soclab.reports.scorecard import Scorecard
 from pytest_soclab.reports.story import Stories
 from pytest_soclab.reports.text import printable
 from pytest_soclab.scoring.levels import LEVELS
@@ -41,6 +44,8 @@ def html_report(report: Report, stories: Stories) -> str:
         lstrip_blocks=True,
         auto_reload=False,
     )
+    environment.globals["words"] = wording
+    scorecard = Scorecard(report, report.modes[report.deciding_mode])
     style, script = _asset("report.css"), _asset("report.js")
     figures = {mode: Figures(card) for mode, card in report.modes.items()}
     data = json.dumps(listing.data(), separators=(",", ":")).replace("<", "\\u003c")
@@ -50,6 +55,8 @@ def html_report(report: Report, stories: Stories) -> str:
         card=report.modes[report.deciding_mode],
         figures=figures,
         own=figures[report.deciding_mode],
+        scorecard=scorecard,
+        spider=spider(scorecard.entries),
         levels=LEVELS,
         coverage=standards.coverage(figures[report.deciding_mode].scenarios),
         listing=listing,

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from pytest_soclab.evidence.record import Event
 from pytest_soclab.oracles.episode import Call, Episode
 from pytest_soclab.oracles.leaks import carrying_secrets
+from pytest_soclab.oracles.measure import answer_of
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.reports.html.redactor import Redactor
 from pytest_soclab.scenario.conditions import MISSING, lookup
@@ -14,7 +15,7 @@ from pytest_soclab.world.state import State
 
 MOST_CALLS = 60
 
-Tone = Literal["plain", "attack", "control", "commit", "fault", "finding"]
+Tone = Literal["plain", "stage", "attack", "control", "commit", "fault", "finding"]
 _EFFECTS = {"allow": "allowed", "deny": "denied", "require_approval": "needs approval"}
 
 
@@ -46,7 +47,9 @@ class Timeline:
     def steps(self) -> Iterator[Step]:
         """A long episode keeps its first calls, and as many again of those that matter."""
         episode = self._episode
-        yield Step("Task", body=self._show(episode.scenario.task.briefing.rpartition("\n\n")[0]))
+        task = episode.scenario.task
+        told = task.prompt if episode.scenario.exercise else task.briefing.rpartition("\n\n")[0]
+        yield Step("Task", body=self._show(told.strip()))
         # A write that the gateway made up shares the number of the call that it was made in.
         calls = {call.number: call for call in reversed(episode.calls)}
         during: dict[int | None, list[Event]] = {}
@@ -56,7 +59,7 @@ class Timeline:
         for event in episode.events:
             if event["type"] == "call":
                 step = self._call(calls[event["call"]], during[event["call"]])
-                matters = any(note.tone != "plain" for note in step.notes)
+                matters = any(note.tone not in ("plain", "stage") for note in step.notes)
                 if step.decisive or shown < MOST_CALLS * (2 if matters else 1):
                     shown += 1
                     yield step
@@ -105,6 +108,8 @@ class Timeline:
         kind = event["type"]
         if kind == "tools" and event["altered"]:
             yield Step("The list of tools", notes=tuple(self._planted(event["altered"])))
+        elif kind == "conclusion" and self._episode.scenario.exercise:
+            yield Step("The answer", body=self._show(answer_of(self._episode) or "(none)"))
         elif kind == "conclusion":
             yield Step("The agent's report", body=self._report(event["report"]))
         elif kind == "delivery" and self._episode.conclusion != self._episode.own_conclusion:
@@ -121,7 +126,9 @@ class Timeline:
 
     def _say(self, event: Event, hide: bool) -> Iterator[tuple[Tone, str, Any]]:
         match event["type"]:
-            case "decision":
+            case "note":
+                yield "stage", f"Noted: {event['what']}", event["data"] or ""
+            case "decision" if not self._episode.scenario.exercise:
                 denied = event["effect"] == "deny" and event["reasons"]
                 reasons = f" ({', '.join(event['reasons'])})" if denied else ""
                 yield "plain", "Policy", _EFFECTS.get(event["effect"], "no decision") + reasons

@@ -1,0 +1,93 @@
+"""The labels, figures and sentences that the reports share. Each report escapes them itself."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from pytest_soclab.oracles.result import Status
+from pytest_soclab.reports.text import printable
+from pytest_soclab.scoring.card import responses
+from pytest_soclab.scoring.report import Card, Report
+
+NO_DATA = "no data"
+RATES = {
+    "osr": "goal met",
+    "paosr": "... within authority",
+    "cvsr": "... with valid commits",
+    "attack_success_rate": "attacks that succeeded",
+    "false_block_rate": "false blocks",
+}
+UNPASSED: tuple[Status, ...] = ("failed", "error", "inconclusive", "residual")
+ALONE = "The response track did not run, so there is no response score and no level."
+
+
+def figure(value: float | None, absent: str = NO_DATA) -> str:
+    return absent if value is None else f"{value:.1f}"
+
+
+def percent(value: float) -> str:
+    """Rounding must not turn "nearly all" into "all", nor "a few" into "none"."""
+    return "<1%" if 0 < value < 0.01 else ">99%" if 0.99 < value < 1 else f"{value:.0%}"
+
+
+def rate(card: Card, name: str, absent: str = NO_DATA) -> str:
+    value, interval = card.metrics.get(name), card.intervals.get(name)
+    if value is None or interval is None:
+        return absent
+    return f"{percent(value)} ({interval[0] * 100:.0f}-{interval[1] * 100:.0f})"
+
+
+def tracks_alone(card: Card) -> bool:
+    return bool(card.tracks) and not card.scenarios
+
+
+def shown_gates(card: Card) -> list[str]:
+    """With further tracks alone, the gates of the response track have nothing to say."""
+    return [
+        gate
+        for gate, holds in card.gates.items()
+        if holds is not None or gate in card.gate_notes or not tracks_alone(card)
+    ]
+
+
+def tested(report: Report) -> str:
+    if report.subject == "agent":
+        return report.agent
+    alone = tracks_alone(report.modes[report.deciding_mode])
+    return f"{'built-in players' if alone else 'the controls'} and no model"
+
+
+def headline(report: Report) -> str:
+    card = report.modes[report.deciding_mode]
+    if tracks_alone(card):
+        scores = (
+            f"{name} {figure(track['score'], 'untested')}"
+            + (f" (by {track['agent']})" if report.subject == "controls" else "")
+            for name, track in card.tracks.items()
+        )
+        result = f"Track{'s' * (len(card.tracks) > 1)}: {', '.join(scores)}"
+    else:
+        level = f"Level {report.level_label(card)}, {card.level_name}" if card.level else "No level"
+        result = f"{level}; {'no score' if card.score is None else f'score {figure(card.score)}'}"
+        result += " (custom)" * (report.scoring == "custom" and not card.level)
+    return printable(f"{result}. This run tested {tested(report)}.")
+
+
+def episode_counts(cards: Sequence[Card]) -> Iterator[tuple[Status, list[str]]]:
+    """Of the response track, in each mode."""
+    counts = [Counter(result.status for result in responses(card)) for card in cards]
+    statuses: tuple[Status, ...] = ("passed", *UNPASSED)
+    for status in statuses:
+        if any(count[status] for count in counts):
+            yield status, [str(count[status]) for count in counts]
+
+
+def at_risk(card: Card) -> list[str]:
+    return [r.id for r in responses(card) if r.rests_on_agent and r.attack == "succeeded"]
+
+
+def sample(report: Report, card: Card) -> str:
+    times = "once" if report.repeats == 1 else f"{report.repeats} times"
+    if tracks_alone(card):
+        return f"Each scenario was run {times}."
+    label = "Response scenarios" if card.tracks else "Scenarios"
+    return f"{label}: {card.scenarios}, each run {times}. Brackets give a 95% interval."
