@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Protocol, Self
 
@@ -55,8 +56,8 @@ def in_workspace(paths: Iterable[Path], root: Path) -> set[Path]:
     return found
 
 
-def _in_system(paths: frozenset[Path]) -> set[Path]:
-    areas = system.grantable()
+@lru_cache(maxsize=64)
+def _in_system(paths: frozenset[Path], areas: frozenset[Path]) -> frozenset[Path]:
     found = set(paths & areas)
     for path in paths - areas:
         with suppress(OSError, ValueError):
@@ -66,18 +67,19 @@ def _in_system(paths: frozenset[Path]) -> set[Path]:
             else:
                 prefix = str(path).rstrip("/") + "/"
                 found.update(area for area in areas if str(area).startswith(prefix))
-    return found
+    return frozenset(found)
 
 
 def rules(grants: Grants, root: Path) -> dict[str, int]:
     """The Landlock rights of each path."""
+    areas = system.grantable()
     result = {**system.baseline(), str(root): LIST}
     for paths, rights in (
-        (in_workspace(grants.read, root), READ),
+        (in_workspace(grants.read - areas, root), READ),
         (in_workspace(grants.write, root), WRITE),
-        (in_workspace(grants.execute, root), EXECUTE),
-        (_in_system(grants.read), READ | LIST),
-        (_in_system(grants.execute), READ | EXECUTE),  # The kernel reads what it executes.
+        (in_workspace(grants.execute - areas, root), EXECUTE),
+        (_in_system(grants.read, areas), READ | LIST),
+        (_in_system(grants.execute, areas), READ | EXECUTE),  # The kernel reads what it executes.
     ):
         for name in map(str, paths):
             result[name] = result.get(name, 0) | rights

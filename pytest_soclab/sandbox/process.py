@@ -87,8 +87,12 @@ class _Command:
                 confined.set()
 
         thread = threading.Thread(target=launch, daemon=True)
-        thread.start()
-        confined.wait()
+        try:
+            thread.start()
+            confined.wait()
+        except BaseException:
+            confined.wait(1)  # The thread must be done with the descriptors before they close.
+            raise
         poller = select.poll()
         while self._supervisor.leader is None and thread.is_alive() and not self._failure:
             poller.register(self._listener, select.POLLIN)

@@ -26,7 +26,7 @@ arch_prctl:158:- prctl:157:167 sched_yield:24:124 sched_getaffinity:204:123 getc
 getpid:39:172 getppid:110:173 gettid:186:178 getpgrp:111:- getpgid:121:155 getsid:124:156
 getuid:102:174 geteuid:107:175 getgid:104:176 getegid:108:177 getresuid:118:148
 getresgid:120:150 getgroups:115:158 getpriority:140:141 getrlimit:97:163 setrlimit:160:164
-getrusage:98:165 uname:63:160 sysinfo:99:179 getrandom:318:278
+getrusage:98:165 uname:63:160 sysinfo:99:179 getrandom:318:278 getpeername:52:205
 """
 _GUARDED = """
 clone:56:220 fcntl:72:25 ioctl:16:29 prlimit64:302:261 setsid:112:157 setpgid:109:154

@@ -49,6 +49,11 @@ def _without_private(paths: Iterable[Path]) -> Iterator[Path]:
             yield path
 
 
+def _remove_home(home: Path, owner: int) -> None:
+    if os.getpid() == owner:  # A forked child must leave it to its parent.
+        shutil.rmtree(home, ignore_errors=True)
+
+
 @cache
 def _python_home() -> Path:
     """A prefix made of links to the interpreter and the standard library.
@@ -56,8 +61,7 @@ def _python_home() -> Path:
     Python must list its library's folder, and that right would reach down into site-packages.
     """
     home = Path(tempfile.mkdtemp()).resolve()
-    owner = os.getpid()
-    atexit.register(lambda: os.getpid() == owner and shutil.rmtree(home, ignore_errors=True))
+    atexit.register(_remove_home, home, os.getpid())
     library = home.joinpath(*Path(sysconfig.get_path("stdlib")).parts[-2:])
     library.mkdir(parents=True)
     for entry in _standard_library():
