@@ -5,7 +5,9 @@ from pytest_soclab.scenario import bundled
 
 RESPONSE = Track("response", (bundled.SCENARIOS / "attacks", bundled.SCENARIOS / "benign"))
 
-_EXERCISES: dict[str, str] = {}
+_EXERCISES: dict[str, str] = {
+    "permissions": "Permissions",
+}
 
 BUILT_IN = {
     RESPONSE.name: RESPONSE,
