@@ -53,12 +53,16 @@ def test_a_control_that_comes_too_late_is_refused_and_not_left_out(project):
     assert "change-freeze" in run.text
 
 
+def tallies(card):
+    return {name: (track["scenarios"], track["passed"]) for name, track in card["tracks"].items()}
+
+
 def test_an_outside_track_runs_when_named_and_is_not_scored(project):
     project.write("conftest.py", TRACK)
     project.scenario(f"drills/{OWN}.yaml")
     assert set(project.run(k=f"{BENIGN} or acme").episodes) == {BENIGN}
     card = project.run("--soclab-track=all", k=f"{BENIGN} or acme").card
-    assert (card["scenarios"], card["tracks"]) == (1, {"drills": {"scenarios": 1, "passed": 1}})
+    assert (card["scenarios"], tallies(card)) == (1, {"drills": (1, 1)})
 
 
 def test_a_lost_episode_stays_in_its_track(project):
@@ -66,7 +70,7 @@ def test_a_lost_episode_stays_in_its_track(project):
     project.write("conftest.py", TRACK + skip)
     project.scenario(f"drills/{OWN}.yaml")
     run = project.run("--soclab-track=drills")
-    assert (run.status, run.card["tracks"]) == (1, {"drills": {"scenarios": 1, "passed": 0}})
+    assert (run.status, tallies(run.card)) == (1, {"drills": (1, 0)})
 
 
 @pytest.mark.parametrize(
