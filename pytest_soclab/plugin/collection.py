@@ -10,7 +10,6 @@ import pytest
 
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.lab.loader import require_new_id
-from pytest_soclab.lab.track import Track
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.plugin.extensions import gather_controls
 from pytest_soclab.plugin.payload import key_of
@@ -120,10 +119,18 @@ def agents_out_of_reach(config: pytest.Config) -> Iterator[str]:
                 )
 
 
-def track_of(node_id: str, tracks: Iterable[Track]) -> str:
-    """The track of an item that may never report, by the path that it was given below."""
-    named = (track.name for track in tracks if node_id.startswith(f"soclab/{track.name}/"))
-    return next(named, RESPONSE.name)
+def track_of(node_id: str, settings: Settings, rootpath: Path) -> str:
+    """The track of an item that may never report, by the path that it was given, or by its file."""
+    path = node_id.partition("::")[0]
+    if not (rootpath / path).is_file():
+        named = (
+            track.name for track in settings.tracks if path.startswith(f"soclab/{track.name}/")
+        )
+        return next(named, RESPONSE.name)
+    try:
+        return settings.load(rootpath / path).task.track
+    except SoclabError:  # Only the worker has loaded the conftest.py with its oracle.
+        return RESPONSE.name
 
 
 class _Nowhere(pytest.Directory):

@@ -108,7 +108,7 @@ class Session:
         by_track = defaultdict(list)
         for node_id in node_ids:
             if key := key_of(node_id):
-                by_track[track_of(node_id, self._settings.tracks)].append(key)
+                by_track[track_of(node_id, self._settings, self._config.rootpath)].append(key)
         wanted = by_track or self._settings.minimums != Minimums()
         if self._selected or not self._judging or not wanted:
             return

@@ -95,6 +95,9 @@ class Settings:
         self._cleanup = ExitStack()
         self._cleanup.callback(self.lab.close)
         config.add_cleanup(self._cleanup.close)
+        further = self.lab.tracks.keys() - {RESPONSE.name}
+        for name in self.lab.control_set.scoring.track_gates.keys() - further:
+            raise UnknownName("track in scoring.yaml", name, further)
         self.without = listed(",".join(option.soclab_without or ()))
         names = requested_modes(config) or ["protected"]
         self.modes = {name: self.lab.mode(name, self.without) for name in names}

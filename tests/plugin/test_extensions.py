@@ -1,6 +1,8 @@
 import pytest
 from project import BENIGN
 
+from pytest_soclab.scenario import bundled
+
 OWN = "BEN-acme-01"
 ORACLE = """
     def assert_brief(episode, most):
@@ -87,3 +89,18 @@ def test_a_bad_extension_is_a_usage_error(project, hook, said):
     run = project.run(k=BENIGN)
     assert run.status == pytest.ExitCode.USAGE_ERROR
     assert said in run.text
+
+
+def test_a_lost_episode_that_was_named_by_path_stays_in_its_track(project):
+    skip = "def pytest_itemcollected(item): item.add_marker('skip')"
+    project.write("conftest.py", skip)
+    run = project.run(str(project.scenario("mine/BEN-acme-02.yaml", "BEN-P01")))
+    assert (run.status, tallies(run.card)) == (1, {"permissions": (1, 0)})
+
+
+def test_a_gate_on_an_unknown_track_is_a_usage_error(project):
+    scoring = (bundled.CONTROLS / "scoring.yaml").read_text()
+    gate = "track_gates: {permisions: {score: 50}}"
+    project.write("controls/scoring.yaml", scoring.replace("track_gates: {}", gate))
+    run = project.run("--soclab-controls=controls", k=BENIGN)
+    assert (run.status, "Did you mean 'permissions'" in run.text) == (4, True)
