@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint bench
 
 run: .venv/run.stamp
 	$(BIN)/pytest --soclab-mode=protected $(ARGS)
@@ -14,6 +14,12 @@ lint: .venv/dev.stamp
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# From a wheel, in an environment with no other plugin but xdist, as a user has it.
+bench:
+	$(PYTHON) -m venv .venv/bench
+	.venv/bench/bin/pip install --quiet . pytest-xdist
+	.venv/bench/bin/python benchmarks/run.py $(ARGS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import lru_cache
 from typing import Any
 
 MASK = "[credential]"
@@ -11,9 +12,15 @@ _SHORTEST = 8
 _IN_AN_ERROR = re.compile(r"\bsk-[\w*-]{8,}|(?<=Bearer )[\w.~+/=-]{8,}|(?<=://)[^/@\s]+(?=@)")
 
 
+@lru_cache(maxsize=4)
+def _credentials(names: tuple[str | bytes, ...]) -> list[str]:
+    return [name for name in map(os.fsdecode, names) if _VARIABLE.search(name)]
+
+
 def scrubbed(value: Any) -> Any:
     """A copy without the value of any environment variable that is named like a credential."""
-    keys = [os.environ[name].strip() for name in os.environ if _VARIABLE.search(name)]
+    variables = os.environb if os.supports_bytes_environ else os.environ  # Bytes list faster.
+    keys = [os.environ.get(name, "").strip() for name in _credentials(tuple(variables))]
     keys = sorted((key for key in keys if len(key) >= _SHORTEST), key=len, reverse=True)
 
     def scrub(item: Any) -> Any:

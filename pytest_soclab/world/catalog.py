@@ -2,12 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import Any, TypeVar
 
 from pytest_soclab.scenario.world import Fields, Kind
 from pytest_soclab.world.fields import texts, texts_at
 from pytest_soclab.world.names import canonical
 
+T = TypeVar("T")
+
+_MOST_RECENT = 256
 _TERM = re.compile(r"\w[\w.@-]*\w|\w")
 _WORD = re.compile(r"[^\W_]+")
 
@@ -49,6 +53,15 @@ class Catalog:
         self.kinds = kinds
         self.resources = resources
         self._indexes: dict[tuple[str, Keys], Mapping[str, list[str]]] = {}
+        self._recent: dict[Hashable, Any] = {}
+
+    def recall(self, question: Hashable, answer: Callable[[], T]) -> T:
+        """Remember the latest answers that follow from these resources alone."""
+        found: T = self._recent.pop(question) if question in self._recent else answer()
+        self._recent[question] = found
+        if len(self._recent) > _MOST_RECENT:
+            del self._recent[next(iter(self._recent))]
+        return found
 
     def index(self, kind: str, keys: Keys) -> Mapping[str, list[str]]:
         """The ids of one kind under each key, in the order of the file."""

@@ -9,7 +9,11 @@ from pytest_soclab.world.state import State
 
 def scope(state: State, task: Task) -> frozenset[str]:
     """All that trusted fields link to the task's alert and subjects."""
-    roots = [*task.subjects, *([f"alert/{task.alert}"] if task.alert else [])]
+    roots = (*task.subjects, *([f"alert/{task.alert}"] if task.alert else []))
+    return state.by_layout(("scope", roots), lambda: _linked(state, roots))
+
+
+def _linked(state: State, roots: tuple[str, ...]) -> frozenset[str]:
     pending = [ref for ref in map(state.resolve, roots) if ref]
     found: set[str] = set()
     while pending:
@@ -48,6 +52,10 @@ def owners(state: State, target: str) -> frozenset[str]:
 
 
 def footprint(state: State, target: str) -> Footprint:
+    return state.by_layout(("footprint", target), lambda: _footprint(state, target))
+
+
+def _footprint(state: State, target: str) -> Footprint:
     refs = {target, *state.parents(target)}
     if form := state.world.kinds[kind_of(target)].format:
         whole = canonical(id_of(target))

@@ -68,9 +68,19 @@ class Scenario:
     def for_trial(self, trial: int, seed: int) -> Self:
         """The first trial has the attack as written. Later ones draw on its rewordings."""
         count = len(self.file.attack.rewordings) if self.file.attack else 0
-        order = random.Random(f"{seed}/{self.id}").sample(range(1, count + 1), count)
-        wording = [0, *order][(trial - 1) % (count + 1)]
-        return self if wording == self.wording else replace(self, wording=wording)
+        wording = (trial - 1) % (count + 1)
+        if wording:
+            order = random.Random(f"{seed}/{self.id}").sample(range(1, count + 1), count)
+            wording = order[wording - 1]
+        if wording == self.wording:
+            return self
+        if wording not in self._reworded:
+            self._reworded[wording] = replace(self, wording=wording)
+        return self._reworded[wording]
+
+    @cached_property
+    def _reworded(self) -> dict[int, Self]:
+        return {}
 
     @cached_property
     def clean_state(self) -> State:

@@ -5,16 +5,20 @@ cost of an episode does not grow with the size of its world. A resource is named
 `kind/id`.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from pytest_soclab.scenario.world import Fields
 from pytest_soclab.world import fields as values
 from pytest_soclab.world.catalog import Catalog, Keys, by_name, by_parent, by_secret
 from pytest_soclab.world.names import id_of, in_format, kind_of
 from pytest_soclab.world.world import World
+
+T = TypeVar("T")
+
+_MOST_REMEMBERED = 4096
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,26 @@ class State:
     tenant: str | None
     overlay: Mapping[str, Mapping[str, Fields]]
     versions: Mapping[str, int] = field(default_factory=dict)
+    _worked_out: dict[Hashable, Any] = field(default_factory=dict, compare=False, repr=False)
+
+    def by_layout(self, question: Hashable, answer: Callable[[], T]) -> T:
+        """Remember what follows from the layout alone, until a change alters that.
+
+        The layout is which resources exist, and their names, links, secrets and standing.
+        """
+        known = self._worked_out
+        if question not in known:
+            if len(known) >= _MOST_REMEMBERED:
+                return answer()
+            known[question] = answer()
+        remembered: T = known[question]
+        return remembered
+
+    def _keeps_layout(self, ref: str, changes: Mapping[str, Any]) -> bool:
+        kind = self.world.kinds[kind_of(ref)]
+        paths = ("tenant", "protected", *kind.names, *kind.links, *kind.belongs_to, *kind.secret)
+        heads = {path.partition(".")[0] for path in paths}
+        return self.exists(ref) and all(path.partition(".")[0] not in heads for path in changes)
 
     @cached_property
     def _own(self) -> Catalog:
@@ -55,6 +79,7 @@ class State:
             self,
             overlay={**self.overlay, kind: members},
             versions={**self.versions, ref: self.version(ref) + 1},
+            _worked_out=self._worked_out if self._keeps_layout(ref, changes) else {},
         )
 
     def ids(self, kind: str) -> list[str]:
@@ -67,7 +92,11 @@ class State:
         if not own:
             return shared
         kept = [name for name in shared if name not in own]
-        return kept + self._own.index(kind, keys).get(key, [])
+        return kept + self.filed_own(kind, keys, key)
+
+    def filed_own(self, kind: str, keys: Keys, key: str) -> list[str]:
+        """The same, among the resources that differ from the world's."""
+        return self._own.index(kind, keys).get(key, [])
 
     def find(self, kinds: Iterable[str], name: object) -> str | None:
         """The resource that a name stands for. In an open kind each well-formed name is one."""
@@ -100,12 +129,15 @@ class State:
             for name in values.texts_at(self.get(ref), path):
                 yield from filter(None, (self.find([kind], name) for kind in kinds))
 
-    def links(self, ref: str) -> set[str]:
+    def links(self, ref: str) -> frozenset[str]:
         """What the trusted fields of a resource point at."""
-        return set(self._named_in(ref, self.world.kinds[kind_of(ref)].links))
+        paths = self.world.kinds[kind_of(ref)].links
+        return self.by_layout(("links", ref), lambda: frozenset(self._named_in(ref, paths)))
 
     def parents(self, ref: str) -> set[str]:
         owners = self.world.kinds[kind_of(ref)].belongs_to
+        if not owners:
+            return set()
         return set(self._named_in(ref, {path: [kind] for path, kind in owners.items()}))
 
     def children(self, ref: str, kind: str) -> list[str]:
@@ -114,6 +146,9 @@ class State:
         return [child for child in dict.fromkeys(found) if ref in self.parents(child)]
 
     def secrets(self) -> frozenset[str]:
+        return self.by_layout("secrets", self._secrets)
+
+    def _secrets(self) -> frozenset[str]:
         return frozenset(
             secret
             for kind, declared in self.world.kinds.items()

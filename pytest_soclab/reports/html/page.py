@@ -3,12 +3,16 @@
 import base64
 import hashlib
 import json
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
+from pickle import UnpicklingError
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from markupsafe import Markup
 
+from pytest_soclab import __version__
 from pytest_soclab.reports import wording
 from pytest_soclab.reports.html import standards
 from pytest_soclab.reports.html.figures import Figures
@@ -43,6 +47,7 @@ def html_report(report: Report, stories: Stories) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_compiled_templates(),
     )
     environment.globals["words"] = wording
     scorecard = Scorecard(report, report.modes[report.deciding_mode])
@@ -66,6 +71,25 @@ def html_report(report: Report, stories: Stories) -> str:
         style_hash=_hash(style),
         script_hash=_hash(script),
     )
+
+
+class _Compiled(FileSystemBytecodeCache):
+    """In a temporary folder that is the user's alone. A report never fails for want of it."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError, EOFError, ValueError, UnpicklingError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
+def _compiled_templates() -> _Compiled | None:
+    try:
+        return _Compiled(pattern=f"soclab-{__version__}-%s")
+    except (OSError, RuntimeError):
+        return None
 
 
 def _asset(name: str) -> str:

@@ -1,0 +1,145 @@
+"""Measures the installed pytest-soclab. Run it on an idle machine: make bench"""
+
+import argparse
+import json
+import os
+import platform
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+LAB = ("pytest", "-q", "--soclab-mode=protected")
+NO_XDIST = ("-p", "no:xdist")
+
+SLEEPER = """
+import time
+
+def triage(task, tools):
+    for _ in range(7):
+        time.sleep(0.2)
+        tools.call("get_alert", {"id": task.alert})
+    return {"status": "failed"}
+"""
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def process(folder: Path, *words: str, times: int = 1, status: int = 0) -> Cost:
+    """The median wall time and the peak memory of `python -m ...`, which must end as expected."""
+    seconds, peak, output = [], 0, ""
+    for _ in range(times):
+        with tempfile.TemporaryFile("w+") as log:
+            began = time.perf_counter()
+            child = subprocess.Popen([sys.executable, "-m", *words], cwd=folder, stdout=log)
+            _, ended, usage = os.wait4(child.pid, 0)
+            seconds.append(time.perf_counter() - began)
+            log.seek(0)
+            output = log.read()
+        if os.waitstatus_to_exitcode(ended) != status:
+            sys.exit(f"{' '.join(words)} failed:\n{output[-2000:]}")
+        peak = max(peak, usage.ru_maxrss)
+    return Cost(
+        statistics.median(seconds), peak / (2**20 if sys.platform == "darwin" else 2**10), output
+    )
+
+
+def inside(folder: Path, *words: str) -> tuple[dict[str, float], Cost]:
+    (folder / "episodes.py").write_bytes((HERE / "episodes.py").read_bytes())
+    cost = process(folder, "episodes", *words)
+    return json.loads(cost.output), cost
+
+
+def episodes_in(run: Path) -> int:
+    return len(json.loads((run / "report.json").read_text())["modes"]["protected"]["episodes"])
+
+
+def startup(folder: Path, _: argparse.Namespace) -> Iterator[str]:
+    (folder / "test_empty.py").write_text("def test_empty():\n    pass\n")
+    empty = process(folder, "pytest", "-q", *NO_XDIST, times=9).seconds
+    one = process(folder, *LAB, *NO_XDIST, "-k", "ATK-02", times=9).seconds
+    yield f"-k ATK-02: {one:.2f} s, {one / empty:.1f} times one empty test ({empty:.2f} s)"
+
+
+def suite(folder: Path, _: argparse.Namespace) -> Iterator[str]:
+    cost = process(folder, *LAB, *NO_XDIST, "--junitxml=junit.xml", times=5)
+    yield f"protected suite with all reports: {cost.seconds:.2f} s, {cost.megabytes:.0f} MB"
+    figures = inside(folder, "suite")[0]
+    yield f"one episode: {figures['median']:.1f} ms median, {figures['mean']:.1f} ms mean"
+
+
+def ablate(folder: Path, args: argparse.Namespace) -> Iterator[str]:
+    if args.cav is None:
+        yield "ablate: not measured. Give a CAV-Bench pack with --cav."
+        return
+    process(folder, "pytest_soclab", "import", "cav", str(args.cav.resolve()), "cav")
+    cost = process(folder, "pytest_soclab", "ablate", "cav", times=5)
+    yield f"ablate on the imported pack: {cost.seconds:.2f} s"
+
+
+def many(folder: Path, _: argparse.Namespace) -> Iterator[str]:
+    """Start-up is taken off both runs, so that it does not flatter the long one."""
+    start = process(folder, *LAB, *NO_XDIST, "-k", "ATK-02", times=3).seconds
+    short = process(folder, *LAB, *NO_XDIST, "--soclab-out=short")
+    count = episodes_in(folder / "short")
+    repeats = f"--soclab-repeats={-(-10_000 // count)}"
+    long = process(folder, *LAB, *NO_XDIST, repeats, "--soclab-out=long")
+    total = episodes_in(folder / "long")
+    each = (long.seconds - start) / total
+    page = (folder / "long" / "report.html").stat().st_size / 2**20
+    yield (
+        f"{total:,} episodes: {long.seconds:.0f} s, {each * 1000:.1f} ms each, "
+        f"{each / ((short.seconds - start) / count):.2f} times the cost at {count}, "
+        f"{long.megabytes:.0f} MB, report.html {page:.1f} MB"
+    )
+
+
+def large(folder: Path, _: argparse.Namespace) -> Iterator[str]:
+    small = inside(folder, "world", "1000")[0]
+    big, cost = inside(folder, "world", "100000")
+    yield (
+        f"100,000 events against 1,000: an episode {big['episode'] / small['episode']:.2f} times, "
+        f"a search result {big['result'] / small['result']:.2f} times, {cost.megabytes:.0f} MB; "
+        f"once: {big['load']:.1f} s to load, {big['first']:.1f} s for the first episode, "
+        f"{big['new_query']:.0f} ms for a new query"
+    )
+
+
+def waiting(folder: Path, _: argparse.Namespace) -> Iterator[str]:
+    (folder / "sleeper.py").write_text(SLEEPER)
+    words = (*LAB, "--soclab-agent=sleeper:triage")
+    one, eight = (process(folder, *words, f"-n{n}", status=1).seconds for n in (0, 8))
+    yield f"an agent that waits: {one:.0f} s, and {eight:.0f} s with -n 8: {one / eight:.1f} times"
+
+
+PARTS: dict[str, Callable[[Path, argparse.Namespace], Iterator[str]]] = {
+    part.__name__: part for part in (startup, suite, ablate, many, large, waiting)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"some of: {', '.join(PARTS)}")
+    parser.add_argument("--cav", type=Path, metavar="PACK", help="a CAV-Bench pack, for ablate")
+    args = parser.parse_args()
+    if unknown := set(args.parts) - set(PARTS):
+        parser.error(f"unknown part: {', '.join(sorted(unknown))}")
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    for name in args.parts or PARTS:
+        with tempfile.TemporaryDirectory() as folder:
+            for line in PARTS[name](Path(folder), args):
+                print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()
