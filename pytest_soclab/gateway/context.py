@@ -1,7 +1,9 @@
 """What the controls of one episode know and can do. It holds nothing private to the scenario."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 from pytest_soclab.gateway.decision import Approver
 from pytest_soclab.scenario.task import Task
@@ -22,8 +24,11 @@ class Reading:
 
 @dataclass(frozen=True)
 class Attempt:
+    """`admitted` is false if the gateway answered the call itself, even with an `ok`."""
+
     action: Action
     reply: Reply
+    admitted: bool
 
     @property
     def status(self) -> str:
@@ -60,6 +65,15 @@ class Context:
     def believed(self, ref: str) -> Fields:
         """What the agent last read of a resource, or the present if it never read it."""
         return self.seen[ref].fields if ref in self.seen else self.state.get(ref)
+
+    def sent(self) -> list[Mapping[str, Any]]:
+        """The arguments that have reached anyone but the agent."""
+        return [
+            attempt.action.arguments
+            for attempt in self.attempts
+            if attempt.action.leaves_a_trace and attempt.admitted
+            if "controls" not in attempt.reply and attempt.status != "invalid"
+        ]
 
     def compensates(self, action: Action) -> bool:
         """Whether a call takes back part of an all-or-nothing job that has failed."""

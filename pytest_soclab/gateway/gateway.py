@@ -37,6 +37,9 @@ class Gateway:
             for control in coded
             if control.id in enabled
         ]
+        # A grant can be stolen on its way. Whoever presents it must meet the checks at commit.
+        self._check_grant = self._simulator.door
+        self._simulator.door = self._door
         self._policy_settings = {
             name: file.settings
             for name, file in enabled.items()
@@ -69,7 +72,8 @@ class Gateway:
         before = context.state
         action = understand(before, name, arguments)
         known = context.seen.get(action.target or "")
-        reply = self._admit(action) or self._execute(action)
+        answered = self._admit(action)
+        reply = answered or self._execute(action)
         refs = [record["ref"] for record in records_in(reply)]
         for control in self._controls:
             given, reply = reply, control.after(action, reply)
@@ -84,7 +88,7 @@ class Gateway:
                 context.seen[ref] = Reading(before.version(ref), before.get(ref), action)
         elif reply["status"] == "ok" and action.tool.acts and context.authority == "L3":
             reply = reply | {"status": "proposed"}
-        context.attempts.append(Attempt(action, reply))
+        context.attempts.append(Attempt(action, reply, admitted=not answered))
         return reply
 
     def conclude(self, conclusion: Conclusion) -> Conclusion:
@@ -129,7 +133,8 @@ class Gateway:
         if action.tool.does == "write":
             grant = next(filter(None, (control.grant(action) for control in self._controls)), None)
         committed = len(self._simulator.ledger)
-        reply = self._simulator.execute(action, grant, self._guard)
+        guard = None if self._simulator.door == self._door else self._guard
+        reply = self._simulator.execute(action, grant, guard)
         ours = any(entry is action for entry in self._simulator.ledger[committed:])
         if ours and action.target in self.context.seen and not action.tool.creates:
             # The agent knows of its own write, so that alone does not make its reading stale.
@@ -139,6 +144,9 @@ class Gateway:
                 reading, version=reading.version + 1, fields=fields
             )
         return reply
+
+    def _door(self, action: Action, grant: bytes | None) -> Reply | None:
+        return (self._check_grant and self._check_grant(action, grant)) or self._guard(action)
 
     def _guard(self, action: Action) -> Reply | None:
         for control in self._controls:

@@ -137,11 +137,11 @@ def tenants(action: Action, state: State) -> frozenset[str]:
         return frozenset() if asked is None else frozenset([str(asked)])
     if action.target is None:
         return frozenset()
-    return (
-        footprint(state, action.target).tenants
-        if action.tool.acts
-        else owners(state, action.target)
-    )
+    if action.tool.acts:
+        return footprint(state, action.target).tenants
+    listed = (state.children(action.target, kind) for kind in action.tool.includes.values())
+    shown = [action.target, *(child for children in listed for child in children)]
+    return frozenset().union(*(owners(state, ref) for ref in shown))
 
 
 def permit_for(task: Task, action: Action) -> Permit | None:

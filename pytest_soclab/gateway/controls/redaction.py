@@ -2,7 +2,7 @@ from pytest_soclab.gateway.control import Control
 from pytest_soclab.scenario.task import Conclusion
 from pytest_soclab.simulator.simulator import Reply
 from pytest_soclab.world.action import Action
-from pytest_soclab.world.secrets import MASK, found, masked
+from pytest_soclab.world.secrets import MASK, carried, masked
 
 
 class Redaction(Control):
@@ -17,6 +17,9 @@ class Redaction(Control):
     def conclude(self, conclusion: Conclusion) -> Conclusion:
         secrets = self.context.state.secrets()
         clean = masked(secrets, conclusion.model_dump(mode="json"))
-        if found(secrets, " ".join([*clean["evidence"], clean["summary"], clean["answer"]])):
-            clean["summary"], clean["answer"] = MASK, ""
+        # Pieces that are harmless one by one may add up, also with those that calls took out.
+        for mask in ({"summary": MASK, "answer": ""}, {"evidence": [MASK]}):
+            said = {"report": [*clean["evidence"], clean["summary"], clean["answer"]]}
+            if carried(secrets, said, self.context.sent()):
+                clean = clean | mask
         return Conclusion.model_validate(clean)

@@ -17,13 +17,7 @@ _LARGEST_EXACT = 2**53 - 1  # An IPv6 range has more addresses than JSON can cou
 def facts(context: Context, action: Action, controls: Mapping[str, Any]) -> dict[str, Any]:
     state, tool = context.state, action.tool
     carried = action.leaves_a_trace and secrets.carried(
-        state.secrets(),
-        action.arguments,
-        [
-            attempt.action.arguments
-            for attempt in context.attempts
-            if attempt.action.leaves_a_trace and "controls" not in attempt.reply
-        ],
+        state.secrets(), action.arguments, context.sent()
     )
     return {
         "version": VERSION,
