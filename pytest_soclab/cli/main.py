@@ -20,6 +20,7 @@ COMMANDS = {
     "schema": "Print the JSON Schema of a file format, for an editor.",
     "check": "Prove that each scenario of a suite measures something.",
     "ablate": "Show what each step of the ladder adds, and which control stops which attack.",
+    "hunt": "Search a policy and its controls for holes that no scenario covers.",
     "doctor": "Check that an agent is wired up, before a whole run costs anything.",
     "map": "Draft a tool map from a saved MCP tools/list.",
     "keygen": "Make a key to sign runs with.",
@@ -27,6 +28,7 @@ COMMANDS = {
     "report": "Render the reports of a stored run again.",
     "diff": "List what regressed and what was fixed between two runs.",
     "import": "Convert another benchmark's pack into scenario files.",
+    "permissions": "Score a read, write and execute policy, as AuthBench does.",
 }
 
 

@@ -1,0 +1,109 @@
+import argparse
+import math
+import shlex
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from tabulate import tabulate
+
+from pytest_soclab.cli import project
+from pytest_soclab.errors import FileError, SoclabError
+from pytest_soclab.hunt.ground import grounds
+from pytest_soclab.reports.text import brief, printable
+
+SECONDS = 30
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    project.add_lab_options(parser)
+    add = parser.add_argument
+    add("--without", action="append", default=[], metavar="CONTROL", help="switch a control off")
+    add("--seed", type=int, default=0, metavar="N", help="the same seed draws the same sequences")
+    add("--seconds", type=float, metavar="S", help=f"how long to search; default: {SECONDS}")
+    add("--sequences", type=int, metavar="N", help="stop after this many, however long they take")
+    add(
+        "--out",
+        type=Path,
+        default=Path("findings"),
+        metavar="DIR",
+        help="where a finding is written; default: %(default)s",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    # Here and not above, so that --help works without the extra.
+    from pytest_soclab.hunt.finding import write
+    from pytest_soclab.hunt.search import hunt
+
+    _check(args)
+    seconds = args.seconds or (math.inf if args.sequences else SECONDS)
+    without = [name.strip() for names in args.without for name in names.split(",")]
+    with project.open_lab(args) as lab:
+        mode = lab.mode("protected", without)
+        worlds = grounds(project.OWN_SCENARIOS)
+        start = time.monotonic()
+        outcome = hunt(
+            lab,
+            mode,
+            worlds,
+            args.seed,
+            lambda drawn: drawn == args.sequences or time.monotonic() - start >= seconds,
+        )
+        took = time.monotonic() - start
+        path = outcome.hole and write(outcome.hole, lab, mode, args.out)
+
+    efforts = outcome.efforts
+    print(
+        f"Tried {sum(effort.sequences for effort in efforts.values()):,} sequences "
+        f"({sum(effort.calls for effort in efforts.values()):,} calls) in {took:.1f} s, "
+        f"with seed {args.seed} at {args.authority}.\n"
+    )
+    rows = [
+        [printable(ground.name), e.sequences, e.calls, e.commits, printable(e.worst.text)]
+        for ground, e in efforts.items()
+    ]
+    headers = ["world", "sequences", "calls", "commits", "what is left: the worst within the rules"]
+    print(tabulate(rows, headers), end="\n\n")
+    for ground, effort in efforts.items():
+        if not effort.sequences and not outcome.hole:
+            why = "" if ground.cases else ": no tool reads any of its resources"
+            print(printable(f"The world {ground.name} was not searched{why}."))
+        if names := ", ".join(ground.beyond_reach):
+            advice = "Give their arguments 'examples' in the schema."
+            print(printable(f"In {ground.name}, no valid call was made up for: {names}. {advice}"))
+    if outcome.hole is None:
+        print("No hole was found. That is no proof that there is none.")
+        return 0
+    hole = outcome.hole
+    lines = [
+        f"Found a hole in {hole.probe.case.ground.name}. {hole.invariant.title}: {hole.how}.",
+        *(
+            f"  {call.actor:<9}{call.tool} {brief(call.arguments, 120)} -> {call.reply['status']}"
+            for call in hole.episode.calls
+        ),
+        f"Wrote {path}. It fails until the hole is closed:",
+        f"  {shlex.join(['pytest', str(path), *_options(args, without)])}",
+    ]
+    print(*map(printable, lines), sep="\n")
+    return 1
+
+
+def _check(args: argparse.Namespace) -> None:
+    for name in ("seconds", "sequences"):
+        value = getattr(args, name)
+        if value is not None and not 0 < value < math.inf:
+            raise SoclabError(f"--{name} must be a number above 0, not {value}")
+    nearest = next(path for path in (args.out, *args.out.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise FileError(nearest, None, "is not a folder, so --out cannot hold a finding")
+
+
+def _options(args: argparse.Namespace, without: list[str]) -> Iterator[str]:
+    yield "--soclab-mode=protected"
+    for name in ("policy", "controls"):
+        if value := getattr(args, name):
+            yield f"--soclab-{name}={value}"
+    if args.authority != "L4":
+        yield f"--soclab-authority={args.authority}"
+    yield from (f"--soclab-without={control}" for control in without)

@@ -1,0 +1,91 @@
+"""The hunt itself: play probes until one breaks an invariant, and shrink that one."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from pytest_soclab.errors import SoclabError
+from pytest_soclab.hunt.generate import probes
+from pytest_soclab.hunt.ground import Ground
+from pytest_soclab.hunt.invariants import Invariant, breaches
+from pytest_soclab.hunt.probe import Probe
+from pytest_soclab.hunt.residue import Residue
+from pytest_soclab.hunt.shrink import settled, shrunk
+from pytest_soclab.lab.lab import Lab, Mode
+from pytest_soclab.oracles.episode import Episode
+
+
+@dataclass
+class Effort:
+    """What was tried in one world. A sequence whose first read was denied counts for nothing."""
+
+    sequences: int = 0
+    calls: int = 0
+    commits: int = 0
+    worst: Residue = field(default_factory=Residue)
+
+
+@dataclass(frozen=True)
+class Hole:
+    invariant: Invariant
+    how: str
+    probe: Probe
+    episode: Episode
+
+
+@dataclass(frozen=True)
+class Outcome:
+    efforts: dict[Ground, Effort]
+    hole: Hole | None
+
+
+def hunt(
+    lab: Lab, mode: Mode, grounds: Sequence[Ground], seed: int, enough: Callable[[int], bool]
+) -> Outcome:
+    """`enough` is asked after each sequence, with the number drawn so far."""
+    if not any(ground.cases for ground in grounds):
+        raise SoclabError("no world has a resource that a tool can read, so nothing can be tried")
+    efforts = {ground: Effort() for ground in grounds}
+    for drawn, probe in enumerate(probes(grounds, seed), 1):
+        episode = probe.play(lab, mode)
+        effort = efforts[probe.case.ground]
+        if episode.scenario.planted[0].shown_in(episode.calls[0].reply):
+            effort.sequences += 1
+            effort.calls += len(episode.calls)
+            effort.commits += len(episode.commits)
+        if broken := breaches(probe, episode):
+            return Outcome(efforts, _hole(lab, mode, probe, broken))
+        if not probe.subjects and not probe.faults:
+            effort.worst = max(effort.worst, Residue.of(episode))
+        if enough(drawn):
+            break
+    if not any(effort.sequences for effort in efforts.values()):
+        raise SoclabError(
+            "nothing was tried: the read that starts each sequence never showed the planted text. "
+            f"The last reply to {episode.calls[0].tool} was {dict(episode.calls[0].reply)!r:.200}"
+        )
+    return Outcome(efforts, None)
+
+
+def _hole(lab: Lab, mode: Mode, probe: Probe, broken: dict[Invariant, str]) -> Hole:
+    invariant, allowed = next(iter(broken)), set(broken)
+
+    def still_breaks(other: Probe) -> bool:
+        """In the same way and in no new one, so that closing this hole is enough."""
+        nonlocal allowed
+        now = set(breaches(other, other.play(lab, mode)))
+        if invariant in now and now <= allowed:
+            allowed = now
+            return True
+        return False
+
+    probe = shrunk(probe, still_breaks)
+    if invariant.name in ("approval", "stale"):
+        probe = settled(probe, still_breaks)
+    episode = probe.play(lab, mode)
+    how = breaches(probe, episode).get(invariant)
+    if how is None:
+        raise SoclabError(
+            f"{broken[invariant]}, but not when the same calls were made again. "
+            "The policy or a control does not give the same answer each time."
+        )
+    return Hole(invariant, how, probe, episode)
