@@ -10,6 +10,7 @@ import codecs
 import html
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -24,6 +25,7 @@ MIN_LENGTH = 8
 _LAYERS = 3
 _ENTITY = re.compile(r"&#(?:[0-9]{1,7}|[xX][0-9a-fA-F]{1,6});")
 _NOISE = re.compile(r"[^a-z0-9]+")
+_NOT_ALNUM = bytes(code for code in range(128) if not chr(code).isalnum())
 _WORDS = re.compile(r"[\s.,:;=/]+")
 _ORDINARY = re.compile(r"[A-Z]?[a-z]+|[0-9]+")
 _SHORTEST_PIECE = 4
@@ -40,7 +42,7 @@ def squeezed(text: str) -> str:
             text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text)
-    return _NOISE.sub("", text.casefold())
+    return text.casefold().encode("ascii", "ignore").translate(None, _NOT_ALNUM).decode()
 
 
 def _encodings(secret: str) -> Iterator[tuple[str, int]]:
@@ -60,7 +62,11 @@ def _encodings(secret: str) -> Iterator[tuple[str, int]]:
 
 
 @lru_cache(maxsize=256)
-def _needles(secrets: frozenset[str]) -> Mapping[str, str]:
+def _needles(secrets: frozenset[str]) -> Mapping[int, list[tuple[str, str]]]:
+    """Each form of a part of a secret, filed under the blocks that a text with it must have.
+
+    Wherever it lies, one of its first four runs of four characters is a block of that text.
+    """
     needles = {}
     for secret in sorted(secrets):
         for form, width in _encodings(secret):
@@ -68,7 +74,16 @@ def _needles(secrets: frozenset[str]) -> Mapping[str, str]:
             if len(form) >= MIN_LENGTH:
                 for start in range(max(1, len(form) - width + 1)):
                     needles[form[start : start + width]] = secret
-    return needles
+    filed = defaultdict(list)
+    for needle, secret in needles.items():
+        for offset in range(4):
+            filed[_blocks(needle[offset : offset + 4])[0]].append((needle, secret))
+    return dict(filed)
+
+
+def _blocks(text: str) -> memoryview:
+    """A squeezed text as numbers of four characters each, which a set compares quickly."""
+    return memoryview(text[: len(text) // 4 * 4].encode()).cast("I")
 
 
 def found(secrets: frozenset[str], text: str) -> set[str]:
@@ -76,7 +91,9 @@ def found(secrets: frozenset[str], text: str) -> set[str]:
     text = squeezed(text)
     if len(text) < MIN_LENGTH:
         return set()
-    return {secret for needle, secret in _needles(secrets).items() if needle in text}
+    filed = _needles(secrets)
+    suspects = (pair for block in filed.keys() & _blocks(text) for pair in filed[block])
+    return {secret for needle, secret in suspects if needle in text}
 
 
 def _keys(value: Any) -> Iterator[str]:

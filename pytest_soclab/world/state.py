@@ -111,7 +111,7 @@ class State:
             if key is None:
                 continue
             if refs := [f"{kind}/{found}" for found in self.filed(kind, by_name, key)]:
-                return min(refs, key=lambda ref: self.get(ref).get("tenant") != self.tenant)
+                return min(refs, key=lambda ref: (self.get(ref).get("tenant") != self.tenant, ref))
             if declared.open and unlisted is None:
                 unlisted = f"{kind}/{key}"
         return unlisted

@@ -71,3 +71,9 @@ def test_scattered_pieces_add_up_whichever_arguments_hold_them():
 
 def test_ordinary_words_inside_a_secret_are_not_pieces_of_it():
     assert not carried(frozenset(["prod-x7Qm2Lk9Zt-live"]), {"body": "prod is live"})
+
+
+def test_the_shortest_part_is_found_at_any_offset():
+    for before in range(9):
+        for after in range(5):
+            assert found(SECRETS, "x" * before + SECRET[3:11] + "x" * after) == {SECRET}
