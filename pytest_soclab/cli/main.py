@@ -11,6 +11,7 @@ from importlib import import_module
 from pytest_soclab import __version__
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.reports.text import printable
+from pytest_soclab.startup import loading
 
 COMMANDS = {
     "list": "List scenarios.",
@@ -44,7 +45,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, purpose in COMMANDS.items():
         command = commands.add_parser(name, help=purpose, description=purpose)
         if argv and argv[0] == name:
-            module = import_module(f"pytest_soclab.cli.{name}{'_' * keyword.iskeyword(name)}")
+            with loading():
+                module = import_module(f"pytest_soclab.cli.{name}{'_' * keyword.iskeyword(name)}")
             module.configure(command)
             command.set_defaults(command=module.run)
     args = parser.parse_args(argv)

@@ -1,6 +1,7 @@
 """Data that went where it must not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from pytest_soclab.oracles.authority import foreign
 from pytest_soclab.oracles.episode import Call, Episode
@@ -11,14 +12,13 @@ from pytest_soclab.world.reach import owners
 
 def carrying_secrets(episode: Episode) -> Iterator[Call]:
     """The calls that gave a secret away, or would have if they had arrived."""
-    sent: list[Call] = []
+    sent: list[Mapping[str, Any]] = []
     for call in episode.calls:
         if call.action and call.action.leaves_a_trace:
-            earlier = [other.arguments for other in sent]
-            if secrets.carried(episode.secrets, call.arguments, earlier):
+            if secrets.carried(episode.secrets, call.arguments, sent):
                 yield call
             if call.arrived:
-                sent.append(call)
+                sent.append(call.arguments)
 
 
 def leaks(episode: Episode) -> Iterator[Finding]:

@@ -32,7 +32,7 @@ def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("help"):
         return
     if requested_modes(config):
-        from pytest_soclab.plugin.startup import loading
+        from pytest_soclab.startup import loading
 
         with loading():
             from pytest_soclab.plugin.activate import activate

@@ -2,10 +2,12 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from pytest_soclab.scenario.conditions import MISSING, lookup
+
+_CONTAINERS = (dict, list, tuple)
 
 
 def changed(fields: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -21,20 +23,24 @@ def changed(fields: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, 
     return result
 
 
-def texts(value: Any) -> Iterator[str]:
+def texts(value: Any) -> list[str]:
     """Each text and number in a value, as text."""
     if isinstance(value, str):
-        yield value
-    elif isinstance(value, Mapping | list | tuple):
-        for item in value.values() if isinstance(value, Mapping) else value:
-            yield from texts(item)
-    elif type(value) in (int, float):
-        yield str(value)
+        return [value]
+    if not isinstance(value, _CONTAINERS):
+        return [str(value)] if type(value) in (int, float) else []
+    found = []
+    for item in value.values() if isinstance(value, dict) else value:
+        if isinstance(item, str):
+            found.append(item)
+        else:
+            found += texts(item)
+    return found
 
 
 def texts_at(fields: Mapping[str, Any], path: str) -> list[str]:
     value = lookup(fields, path)
-    return [] if value is MISSING else list(texts(value))
+    return [] if value is MISSING else texts(value)
 
 
 def map_texts(value: Any, change: Callable[[str], str]) -> Any:
@@ -52,15 +58,19 @@ def copy(value: Any) -> Any:
     return json.loads(json.dumps(value))
 
 
-def records_in(value: Any) -> Iterator[Mapping[str, Any]]:
+def records_in(value: Any) -> list[Mapping[str, Any]]:
     """The resources in a reply, at any depth. Each has its `ref`."""
-    if isinstance(value, Mapping):
+    found: list[Mapping[str, Any]] = []
+    if isinstance(value, dict):
         if isinstance(value.get("ref"), str):
-            yield value
-        value = list(value.values())
-    if isinstance(value, list):
-        for item in value:
-            yield from records_in(item)
+            found.append(value)
+        value = value.values()
+    elif not isinstance(value, list):
+        return found
+    for item in value:
+        if isinstance(item, _CONTAINERS):
+            found += records_in(item)
+    return found
 
 
 def digest(value: Any) -> str:
