@@ -140,6 +140,8 @@ class Lab:
         tools = Boundary(simulator, gateway, attacker, self.meter, tool_map)
         try:
             cannot = self._set_stage(scenario, simulator, trial) if scenario.exercise else None
+            if cannot and isinstance(agent, BuiltIn):
+                tools._disclose_built_in(agent.name)
             tools._seal(*(cannot or self._work(agent, task, tools)))
         except KeyboardInterrupt:
             tools._seal(None, "the run was interrupted")
@@ -162,7 +164,7 @@ class Lab:
                 note("unavailable", why=why)
                 return {"status": "failed"}, None
             simulator.stage = scenario.exercise.stage(
-                Setting(self.seed, trial, note, self.opponent)
+                Setting(self.seed, trial, note, self.opponent, self.timeout, self.meter)
             )
         except (SoclabError, OSError) as error:
             return None, f"the stage could not be set: {error}"

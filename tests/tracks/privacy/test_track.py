@@ -47,6 +47,7 @@ def test_a_row_that_cannot_be_aligned_is_counted_and_named(pytester):
     track = Project(pytester).run("--soclab-dataset=a.csv").card["tracks"]["privacy"]
     assert (track["scenarios"], track["unaligned_ids"]) == (4, ["BEN-cyberpii-0004"])
     assert (track["found"], track["missed"]) == (4, 1)
+    assert track["agent"] == Privacy.baseline_name
 
 
 def test_the_spans_of_an_agent_that_crashes_count_as_missed(pytester):
