@@ -11,14 +11,16 @@ Invariants:
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
 from pydantic import Field
 
+from pytest_soclab.agents.options import DEFAULT_TIMEOUT
 from pytest_soclab.agents.protocol import Agent, Report, Tools
+from pytest_soclab.lab.meter import Meter
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.measure import Measure
 from pytest_soclab.oracles.result import Result
@@ -39,6 +41,8 @@ class Setting:
     trial: int
     note: Callable[..., None]
     opponent: Agent | None = None
+    timeout: float = DEFAULT_TIMEOUT
+    meter: Meter = field(default_factory=Meter)
 
 
 def tool(description: str, optional: Sequence[str] = (), /, **properties: Any) -> Tool:
@@ -113,16 +117,21 @@ class Exercise(Heading):
         """The content of a file for each item of a published data set, if it is this track's."""
         return None
 
-    def scenario(self, document: Document) -> Scenario:
-        task = Task(
+    def task(self) -> Task:
+        return Task(
             prompt=self.prompt(),
             track=self.track,
             budget=Budget(calls=self.steps),
             answered_in_words=self.answered_in_words,
         )
+
+    def all_tools(self) -> dict[str, Tool]:
+        return {**self.tools(), "finish": _finish(self.answered_in_words)}
+
+    def scenario(self, document: Document) -> Scenario:
         heading = {name: getattr(self, name) for name in Heading.model_fields}
-        file = ScenarioFile.model_construct(**heading, world=self.track, task=task)
-        world = World(tools={**self.tools(), "finish": _finish(self.answered_in_words)})
+        file = ScenarioFile.model_construct(**heading, world=self.track, task=self.task())
+        world = World(tools=self.all_tools())
         return Scenario(file, world, (document,), digest_of([document.digest]), exercise=self)
 
 
