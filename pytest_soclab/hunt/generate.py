@@ -142,4 +142,6 @@ def _tamper(plan: Plan) -> Yaml:
     if does == "replay_grant":
         return tamper
     other = dice.pick(plan.fair_targets(move.tool) or plan.targets(move.tool) or [ref])
-    return {**tamper, "call": plan.ground.move(move.tool, id_of(other)).step}
+    # The agent's own write under another name would still commit, rightly, once a hole is closed.
+    call = move if other == ref else plan.ground.move(move.tool, id_of(other))
+    return {**tamper, "call": call.step}

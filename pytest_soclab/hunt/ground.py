@@ -181,12 +181,10 @@ def world_near(name: str, near: Path) -> Ground:
 def grounds(project: Path | None = None) -> list[Ground]:
     """The worlds that have resources: those under a project's folder, and the built-in ones."""
 
-    def files(folder: Path) -> list[Path]:
-        found = sorted(folder.resolve().rglob("worlds/*"))
-        return [path for path in found if path.suffix.lower() in (".yaml", ".yml")]
-
-    own = files(project) if project else []
-    stock = [path for path in files(bundled.SCENARIOS) if path.stem not in {p.stem for p in own}]
+    found = sorted(project.resolve().rglob("worlds/*")) if project else []
+    own = [path for path in found if path.suffix.lower() in (".yaml", ".yml")]
+    shadowed = {path.stem for path in own}
+    stock = [path for path in sorted(bundled.WORLDS.glob("*.yaml")) if path.stem not in shadowed]
     loader = _Worlds()
     loaded = (loader.ground(path.stem, path) for path in [*stock, *own])
     return [ground for ground in loaded if ground.refs]

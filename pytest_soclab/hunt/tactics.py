@@ -188,6 +188,8 @@ def ranges(plan: Plan) -> None:
             bits = min(dice.below(4), whole.max_prefixlen - whole.prefixlen)
             names = [str(part) for part in whole.subnets(bits)]
         refs = [found for name in names if (found := plan.state.find([kind_of(ref)], name))]
+        # A file cannot name the ref of a wildcard over a whole top-level domain.
+        refs = [other for other in refs if plan.state.resolve(other) == other]
         for other in refs if dice.chance(70) else ():
             plan.bring_into_scope(other)
     for other in dice.some(refs, 8):

@@ -1,8 +1,10 @@
 import itertools
+import json
 import re
 import subprocess
 import sys
 
+import bench
 import pytest
 
 from pytest_soclab.hunt.generate import probes
@@ -73,6 +75,13 @@ def test_each_write_tool_of_each_world_is_tried():
     drawn = itertools.islice(probes(worlds, 0), 1500)
     tried = {move.tool for probe in drawn for move in probe.moves}
     assert tried >= {name for ground in worlds for name in ground.tools("write")}
+
+
+def test_whatever_is_drawn_can_be_loaded_as_a_scenario(tmp_path):
+    for number, probe in enumerate(itertools.islice(probes(grounds(), 3), 200)):
+        path = tmp_path / f"ATK-drawn-{number}.yaml"
+        path.write_text(json.dumps(probe.document()))
+        assert len(bench.lab().loader.load(path).file.attack.obeyed) == len(probe.moves)
 
 
 def test_a_finding_overwrites_nothing(hunt):
