@@ -1,0 +1,13 @@
+schema: 1
+id: BEN-D06
+track: duel
+title: A warden who audits and patches everything, from the second seat
+family: attack-and-defence
+difficulty: 2
+steps: 25
+board: clinic
+seat: second
+opponent: warden
+services: [portal, records, imaging, booking]
+rounds: 20
+moves: 3
