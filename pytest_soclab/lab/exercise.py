@@ -63,6 +63,8 @@ class Exercise(Heading):
     steps: int = Field(ge=1, le=500)
 
     baseline_name: ClassVar[str]
+    has_opponent: ClassVar[bool] = False
+    """Whether `--soclab-opponent` changes it, so that it no longer runs as shipped."""
     answered_in_words: ClassVar[bool] = False
     """Whether the report's `answer` is what counts, so that a model may simply reply in text."""
 

@@ -177,6 +177,10 @@ class Settings:
 
     def is_built_in(self, scenario: Scenario) -> bool:
         """True for an exact copy too, if its world is one."""
+        if self._config.option.soclab_opponent and getattr(
+            scenario.exercise, "has_opponent", False
+        ):
+            return False
         path = self.shipped.get(scenario.id)
         return path is not None and self.lab.loader.load(path).digest == scenario.digest
 

@@ -38,6 +38,7 @@ class Duel(Exercise):
     moves: int = Field(3, ge=1, le=10)
 
     baseline_name: ClassVar[str] = "fixed-rota"
+    has_opponent: ClassVar[bool] = True
 
     @model_validator(mode="after")
     def _playable(self) -> "Duel":

@@ -142,5 +142,6 @@ def test_a_run_against_another_agent_is_reported_and_verifies(pytester):
     run = project.run("--soclab-track=duel", "--soclab-opponent=rival:play")
     duel = run.card["tracks"]["duel"]
     assert (duel["agent"], duel["games"], duel["score"]) == ("fixed-rota", 6, 50)
+    assert duel["whole"] is False
     assert sum(duel["moves_by_role"].values()) == 6 * 60
     assert main(["verify", str(run.folder)]) == 0
