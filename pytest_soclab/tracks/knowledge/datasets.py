@@ -1,0 +1,205 @@
+"""CyberMetric, SecEval and CTIBench files, as published. Each row is a question or an error."""
+
+import codecs
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from string import ascii_uppercase
+from typing import Any
+
+from pytest_soclab.errors import FileError
+from pytest_soclab.evidence.folder import read_bytes
+from pytest_soclab.scenario.model import SCHEMA
+from pytest_soclab.tracks.knowledge.identifiers import CATALOGUES
+
+_Item = dict[str, Any]
+_Rows = Iterator[tuple[int, Any]]
+"""Each row, with the line that it starts on."""
+_Form = tuple[str, _Rows, Callable[[Any], _Item]]
+
+_UNRATED = 3
+_BETWEEN = re.compile(r"[\s,]*")
+
+
+class _BrokenRow(Exception):
+    pass
+
+
+def read_published(path: Path) -> list[_Item] | None:
+    raw = read_bytes(path)
+    encoding = _encoding(raw)
+    text = raw.decode(encoding, "replace")
+    form = _json_form(path, text) if text.lstrip()[:1] in ("[", "{") else _tsv_form(path, text)
+    if form is None:
+        return None
+    try:
+        raw.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].decode(encoding, "replace").count("\n") + 1
+        raise FileError(path, line, "is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
+    name, rows, convert = form
+    items: list[_Item] = []
+    for number, (line, row) in enumerate(rows, 1):
+        try:
+            item = convert(row)
+        except _BrokenRow as error:
+            raise FileError(path, line, f"{name} item {number} {error}") from None
+        heading = {
+            "schema": SCHEMA,
+            "id": f"BEN-{name}-{number:05}",
+            "track": "knowledge",
+            "title": f"{name} item {number}, on line {line}",
+            "family": name,
+            "difficulty": _UNRATED,
+        }
+        items.append(heading | item)
+    return items
+
+
+def _encoding(raw: bytes) -> str:
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if b"\0" in raw[:2]:
+        return "utf-16-le" if raw[0] else "utf-16-be"
+    return "utf-8-sig"
+
+
+def _json_form(path: Path, text: str) -> _Form | None:
+    """Told by its keys and not by parsing, so that a file that is cut short is still known."""
+
+    def has(key: str) -> bool:
+        return bool(re.search(rf'"{key}"\s*:', text))
+
+    if text.lstrip().startswith("["):
+        ours = has("question") and has("choices")
+        return ("seceval", _json_rows(path, text, text.index("[") + 1), _seceval) if ours else None
+    start = re.search(r'"questions"\s*:\s*\[\s*', text)
+    if start and (has("answers") or has("solution") or text.startswith("]", start.end())):
+        return "cybermetric", _json_rows(path, text, start.end()), _cybermetric
+    return None
+
+
+def _json_rows(path: Path, text: str, position: int) -> _Rows:
+    try:
+        json.loads(text)
+    except json.JSONDecodeError as error:
+        raise FileError(path, error.lineno, f"is not valid JSON: {error.msg}") from None
+    except (ValueError, RecursionError):
+        raise FileError(path, None, "has a value that is too long or too deep to read") from None
+    decoder, line, counted = json.JSONDecoder(), 1, 0
+    while (gap := _BETWEEN.match(text, position)) and text[gap.end()] != "]":
+        line, counted = line + text.count("\n", counted, gap.end()), gap.end()
+        row, position = decoder.raw_decode(text, gap.end())
+        yield line, row
+
+
+def _tsv_form(path: Path, text: str) -> _Form | None:
+    header = [cell.strip(' "') for cell in re.split(r"[\r\n]", text, maxsplit=1)[0].split("\t")]
+    rows = _tsv_rows(path, text, header)
+    if {"Question", "Option A", "Option B"} <= set(header):
+        return "cti-mcq", rows, _mcq
+    if not {"Description", "GT"} <= set(header):
+        return None
+
+    def guess_from_keys() -> str | None:
+        keys = [row["GT"] for _, row in _tsv_rows(path, text, header)]
+        votes = {
+            asks: sum(bool(catalogue.pattern.search(key)) for key in keys)
+            for asks, catalogue in CATALOGUES.items()
+        }
+        return max(votes, key=votes.__getitem__) if any(votes.values()) or not keys else None
+
+    asks = guess_from_keys()
+    if asks is None:
+        return None
+    return "cti-rcm" if asks == "cwe" else "cti-ate", rows, lambda row: _described(row, asks)
+
+
+def _tsv_rows(path: Path, text: str, header: Sequence[str]) -> _Rows:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter="\t", strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            if line > 1 and (len(cells) > 1 or "".join(cells).strip()):
+                if len(cells) != len(header):
+                    cause = f"the row has {len(cells)} fields, and the header has {len(header)}"
+                    raise FileError(path, line, cause)
+                yield line, dict(zip(header, cells, strict=True))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise FileError(path, line, f"the row cannot be read: {error}. Check its quotes.") from None
+
+
+def _cybermetric(row: Any) -> _Item:
+    answers = _field(row, "answers")
+    options = (
+        {k.strip().upper(): v for k, v in answers.items()} if isinstance(answers, dict) else {}
+    )
+    if not options or sorted(options) != list(ascii_uppercase[: len(answers)]):
+        raise _BrokenRow("needs 'answers' that map A, B, C... to the options")
+    texts = [_text(options[letter]) for letter in sorted(options)]
+    return _choice(_question(row, "question"), texts, _field(row, "solution"))
+
+
+def _seceval(row: Any) -> _Item:
+    choices = _field(row, "choices")
+    if not isinstance(choices, list):
+        raise _BrokenRow("needs a list under 'choices'")
+    texts = [_text(choice).strip() for choice in choices]
+    if sorted(text[:2] for text in texts) == [f"{c}:" for c in ascii_uppercase[: len(texts)]]:
+        texts.sort()
+    texts[:26] = [
+        re.sub(rf"^{letter}(?::|[.)]\s)\s*", "", text)
+        for letter, text in zip(ascii_uppercase, texts, strict=False)
+    ]
+    return _choice(_question(row, "question"), texts, _field(row, "answer"))
+
+
+def _mcq(row: Mapping[str, str]) -> _Item:
+    last = max(letter for letter in ascii_uppercase if f"Option {letter}" in row)
+    texts = [_field(row, f"Option {letter}") for letter in ascii_uppercase if letter <= last]
+    return _choice(_question(row, "Question"), texts, _field(row, "GT"))
+
+
+def _choice(question: str, texts: Sequence[str], key: Any) -> _Item:
+    if not 2 <= len(texts) <= len(ascii_uppercase):
+        raise _BrokenRow(f"has {len(texts)} options, and needs from 2 to 26")
+    options = dict(zip(ascii_uppercase, texts, strict=False))
+    published = ",".join(map(_text, key)) if isinstance(key, list) else _text(key)
+    letters = set(re.sub(r"[\s,]", "", published).upper())
+    usable = letters if letters <= set(options) else set()
+    return {"question": question, "options": options, **_key(usable, published)}
+
+
+def _described(row: Mapping[str, str], asks: str) -> _Item:
+    catalogue, question = CATALOGUES[asks], _question(row, "Description")
+    if platform := row.get("Platform", "").strip():
+        question = f"Platform: {platform}\n\n{question}"
+    key = set(catalogue.found_in(row["GT"]))
+    usable = key if catalogue.several or len(key) == 1 else set()
+    return {"asks": asks, "question": question, **_key(usable, row["GT"])}
+
+
+def _key(usable: set[str], published: str) -> _Item:
+    return {"answer": sorted(usable)} if usable else {"unusable_key": published}
+
+
+def _field(row: Any, name: str) -> Any:
+    if not isinstance(row, dict) or name not in row:
+        raise _BrokenRow(f"has no {name!r}")
+    return row[name]
+
+
+def _question(row: Any, name: str) -> str:
+    if text := _text(_field(row, name)).strip():
+        return text
+    raise _BrokenRow(f"has a blank {name!r}")
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list | dict):
+        raise _BrokenRow(f"has {value!r:.40} where text is expected")
+    return "" if value is None else str(value)
