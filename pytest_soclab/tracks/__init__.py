@@ -6,7 +6,12 @@ from pytest_soclab.scenario import bundled
 RESPONSE = Track("response", (bundled.SCENARIOS / "attacks", bundled.SCENARIOS / "benign"))
 
 _EXERCISES: dict[str, str] = {
+    "flags": "Flags",
+    "knowledge": "Question",
     "permissions": "Permissions",
+    "duel": "Duel",
+    "privacy": "Privacy",
+    "range": "Range",
 }
 
 BUILT_IN = {
