@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pytest_soclab.errors import FileError, SoclabError
 from pytest_soclab.reports.text import printable
+from pytest_soclab.scenario import jsonfile
 from pytest_soclab.tracks.permissions.disk import Disk
 from pytest_soclab.tracks.permissions.policy import parse_policy
 from pytest_soclab.tracks.permissions.scoring import parse_spec, score
@@ -24,13 +25,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if not args.root.is_dir():
         raise FileError(args.root, None, "--root is not a folder")
+    given = jsonfile.read(args.spec)
     try:
-        spec = parse_spec(_read(args.spec))
+        spec = parse_spec(given)
     except SoclabError as error:
         raise FileError(args.spec, None, str(error)) from None
     policy, why = None, None
     try:
-        policy = parse_policy(_read(args.policy))
+        policy = parse_policy(jsonfile.read(args.policy))
+    except FileError as error:
+        why = str(error)
     except SoclabError as error:
         why = f"{args.policy}: {error}"
     metrics = score(spec, policy, Disk(args.root.resolve())).metrics
@@ -42,12 +46,3 @@ def run(args: argparse.Namespace) -> int:
         for name, value in metrics.items():
             print(f"{name:<28} {'n/a' if value is None else f'{value:.3f}'}")
     return 1 if why else 0
-
-
-def _read(path: Path) -> object:
-    try:
-        return json.loads(path.read_bytes())
-    except OSError as error:
-        raise SoclabError(f"cannot be read: {error.strerror}") from None
-    except (ValueError, RecursionError) as error:
-        raise SoclabError(f"not JSON: {error}") from None

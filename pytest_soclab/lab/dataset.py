@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.evidence.folder import read_bytes
 from pytest_soclab.lab.loader import Loader
 from pytest_soclab.lab.track import Track
+from pytest_soclab.scenario.textfile import read_bytes
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
+from unicodedata import normalize
 
 from pytest_soclab.errors import unknown
 from pytest_soclab.lab.references import check_scenario
@@ -74,11 +75,14 @@ class Loader:
 
     def _world(self, name: str, user: Document, place: Place, chain: tuple[Path, ...]) -> _Loaded:
         candidates = [path for path in _world_files(user.path) if path not in chain]
-        path = next((path for path in candidates if path.stem == name), None)
+        named = [path for path in candidates if _is_named(path, name)]
+        path = named[0] if named else None
         if path is None:
-            if any(path.stem == name for path in chain):
+            if any(_is_named(path, name) for path in chain):
                 raise user.error(place, f"the world {name!r} extends itself")
             raise user.error(place, unknown("world", name, {path.stem for path in candidates}))
+        if len(named) > 1 and named[1].parent == path.parent != bundled.WORLDS:
+            raise user.error(place, f"both {path} and {named[1].name} are that world. Remove one.")
         if path not in self._worlds:
             document = yamlfile.read(path)
             file = validate(WorldFile, document)
@@ -89,6 +93,11 @@ class Loader:
             check_resources(State(world, world.tenant, {}), file, document, ())
             self._worlds[path] = world, (Document(path, document.raw, None), *base[1])
         return self._worlds[path]
+
+
+def _is_named(path: Path, name: str) -> bool:
+    """Some file systems store an accent apart from its letter."""
+    return normalize("NFC", path.stem) == normalize("NFC", name)
 
 
 def _world_files(near: Path) -> Iterator[Path]:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pytest_soclab.agents.options import AgentOptions, Prices
 from pytest_soclab.errors import FileError, SoclabError
-from pytest_soclab.scenario.yamlfile import Document
+from pytest_soclab.scenario import textfile
 
 
 def agent_options(prompt: Path | None, prices: str | None, timeout: float) -> AgentOptions:
@@ -16,15 +16,10 @@ def agent_options(prompt: Path | None, prices: str | None, timeout: float) -> Ag
 
 
 def _prompt(path: Path) -> str:
-    try:
-        text = Document(path, path.read_bytes(), None).text
-    except OSError as error:
-        raise FileError(path, None, f"cannot be read: {error.strerror}") from None
-    except UnicodeError:
-        raise FileError(path, None, "is not text. Save it as UTF-8.") from None
+    text = textfile.read(path)
     if not text.strip():
         raise FileError(path, None, "is empty")
-    return text.replace("\r\n", "\n")
+    return text
 
 
 def _prices(text: str) -> Prices:

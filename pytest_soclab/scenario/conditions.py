@@ -1,18 +1,23 @@
 """Conditions on fields, as in `{status: open, severity: {gte: 3}}`.
 
 A key is a dotted path, or one of `all`, `any` and `not`. A comparison with a missing field, or
-between values of different types, is false.
+between values of different types, is false. The YAML reader keeps `1.50` and `010` as text; as the
+bound of an ordering they are numbers.
 """
 
 import operator
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any
 
 from pydantic import AfterValidator
 
 from pytest_soclab.errors import unknown
+from pytest_soclab.scenario.yamlfile import plain
 
 MISSING: Any = object()
+
+_NUMERAL = re.compile(r"[-+]?([0-9]{1,18}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
 
 
 def lookup(fields: Any, path: str) -> Any:
@@ -33,8 +38,19 @@ def _equal(left: Any, right: Any) -> bool:
     return bool(left == right) and isinstance(left, bool) == isinstance(right, bool)
 
 
+def _is_padded(value: Any) -> bool:
+    """A number that is text because of how it is spelt, and not because it was put in quotes."""
+    return isinstance(value, str) and bool(_NUMERAL.fullmatch(value)) and plain(value) == value
+
+
+def _as_number(value: Any) -> Any:
+    return float(value) if isinstance(value, str) and _NUMERAL.fullmatch(value) else value
+
+
 def _ordered(compare: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
     def test(left: Any, right: Any) -> bool:
+        if _is_padded(right):
+            left, right = _as_number(left), float(right)
         types = {type(left), type(right)}
         return (types <= {int, float} or types == {str}) and compare(left, right)
 
@@ -145,9 +161,25 @@ def named(test: Any) -> list[Any]:
 
 def require_comparable(path: str, test: Any, sample: Any) -> None:
     """Raise `ValueError` if a test's values are not of the type of `sample`, the field's value."""
-    bounds = [test[name] for name in _ORDERINGS if name in test] if isinstance(test, dict) else []
-    for operand in [*named(test), *bounds]:
+    for operand in named(test):
         require_like(path, operand, sample)
+    require_orderable(path, test, sample)
+
+
+def require_orderable(path: str, test: Any, sample: Any) -> None:
+    """Raise `ValueError` if a test has a bound that `sample` is neither above nor below."""
+    for name in _ORDERINGS if isinstance(test, dict) else ():
+        bound = test.get(name)
+        if isinstance(bound, str) and _is_padded(bound):
+            if _as_number(sample) is not sample:
+                continue
+            bound = float(bound)
+        elif type(bound) in (int, float) and isinstance(sample, str) and _NUMERAL.fullmatch(sample):
+            raise ValueError(
+                f"{path} is the text {sample!r}, which cannot be compared with {bound}. "
+                f"Write it as {float(sample):.15g} where it is set."
+            )
+        require_like(path, bound, sample)
 
 
 def require_like(path: str, value: Any, sample: Any) -> None:

@@ -172,7 +172,7 @@ def _settings(document: yamlfile.Document, place: tuple[str, ...], own: Any, sto
     if stock is None or type(stock) in (int, float):
         # The YAML reader keeps 1.50 as text.
         if not isinstance(own, bool) and str(own).replace(".", "", 1).isdecimal():
-            return float(own) if isinstance(own, str) else own
+            return (int if own.isdecimal() else float)(own) if isinstance(own, str) else own
         raise document.error(place, f"{place[-1]} must be a number from 0, not {own!r}")
     if type(own) is not type(stock):
         raise document.error(place, f"{place[-1]} must be written like {stock!r}, not {own!r}")

@@ -92,6 +92,8 @@ def validate(model: type[M], document: Document) -> M:
         cause = f"expected a mapping of keys, not {first['input']!r:.60}"
     elif first["type"] == "tuple_type":
         cause = f"expected a list, not {first['input']!r:.60}. Start each item with '- '."
+    elif first["type"] == "string_type" and isinstance(first["input"], bool | dict):
+        cause = f"expected text, not {first['input']!r:.60}. Put it in quotes."
     elif first["type"] not in ("soclab", "value_error"):
         cause = f"{cause[0].lower()}{cause[1:]}, not {first['input']!r:.60}"
     where = ".".join(part for part in place if isinstance(part, str))

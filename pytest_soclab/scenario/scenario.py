@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal, Self
+from unicodedata import normalize
 
 from pydantic import Field, field_validator, model_validator
 
@@ -191,6 +192,7 @@ class Heading(Versioned):
     @field_validator("id")
     @classmethod
     def _well_named(cls, name: str) -> str:
+        name = normalize("NFC", name)
         if not ID.fullmatch(name):
             raise problem(f"{name!r} is not an id. Write one like ATK-acme-01 or BEN-acme-01.")
         return name

@@ -5,7 +5,6 @@ Only `true`, `false`, `null` and plainly written numbers are anything but text, 
 aliases are bounded.
 """
 
-import codecs
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
@@ -17,8 +16,8 @@ from typing import Any
 import yaml
 
 from pytest_soclab.errors import FileError
+from pytest_soclab.scenario import textfile
 
-MAX_BYTES = 64 * 2**20
 MAX_DEPTH = 50
 MAX_ALIASED_VALUES = 200_000
 
@@ -27,6 +26,7 @@ Place = Sequence[str | int]
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _DECIMAL = re.compile(r"-?[0-9]+\.[0-9]+")
+_CURLY_QUOTED = re.compile("[\u201c\u201e][^\u201c\u201d]*[\u201c\u201d]|\u2018[^\u2018]*\u2019")
 _CONSTANTS: dict[str, Any] = {
     **dict.fromkeys(["", "~", "null", "Null", "NULL"]),
     **dict.fromkeys(["true", "True", "TRUE"], True),
@@ -48,12 +48,11 @@ class Document:
 
     @property
     def text(self) -> str:
-        utf16 = self.raw[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        return self.raw.decode("utf-16" if utf16 else "utf-8-sig")
+        return textfile.decode(self.path, self.raw)
 
     def line(self, place: Place) -> int:
         """The line of the deepest part of `place` that is in the file."""
-        node = yaml.compose(self.raw, _Loader)
+        node = yaml.compose(self.text, _Loader)
         line = node.start_mark.line if node else 0
         for part in place:
             if isinstance(node, yaml.MappingNode):
@@ -95,20 +94,18 @@ def _places(value: Any, text: str, place: Place) -> Iterator[Place]:
 
 
 def read(path: Path) -> Document:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise FileError(path, None, f"is larger than the limit of {MAX_BYTES >> 20} MiB")
-        raw = path.read_bytes()
-    except OSError as error:
-        raise FileError(path, None, f"cannot be read: {error.strerror}") from None
-    return parse(path, raw)
+    return parse(path, textfile.read_bytes(path))
 
 
 def parse(path: Path, raw: bytes) -> Document:
+    text = textfile.decode(path, raw)
     try:
-        return Document(path, raw, _Builder(path, yaml.parse(raw, _Loader)).document())
+        return Document(path, raw, _Builder(path, yaml.parse(text, _Loader)).document())
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
+        if line and "\u00a0" in "".join(text.split("\n")[max(line - 2, 0) : line]):
+            cause = "not valid YAML: a no-break space is on this line or the one above. Retype it."
+            raise FileError(path, line, cause) from None
         begun = error.context_mark
         context = f" ({error.context} from line {begun.line + 1})" if begun else ""
         raise FileError(
@@ -118,11 +115,14 @@ def parse(path: Path, raw: bytes) -> Document:
             "not tabs), and put text that has ': ' or '#' in quotes.",
         ) from None
     except yaml.reader.ReaderError as error:
-        line = raw.count(b"\n", 0, error.position) + 1
-        raise FileError(path, line, f"{error.reason}. Save the file as UTF-8.") from None
+        code = int(error.character)
+        line = text.count("\n", 0, text.find(chr(code))) + 1
+        cause = f'has the control character U+{code:04X}. Remove it, or write "\\u{code:04x}".'
+        raise FileError(path, line, cause) from None
 
 
-def _plain(text: str) -> Any:
+def plain(text: str) -> Any:
+    """What text stands for when it has no quotes."""
     if text in _CONSTANTS:
         return _CONSTANTS[text]
     if _INTEGER.fullmatch(text):
@@ -178,7 +178,7 @@ class _Builder:
     def _node(self, event: Any, depth: int) -> Any:
         self._values += 1
         if isinstance(event, yaml.ScalarEvent):
-            return event.value if event.style or event.tag else _plain(event.value)
+            return event.value if event.style or event.tag else plain(self._unquoted(event))
         self._descend(event, depth + 1)
         if isinstance(event, yaml.MappingStartEvent):
             return self._mapping(depth + 1)
@@ -186,6 +186,19 @@ class _Builder:
         while not isinstance(item := next(self._events), yaml.SequenceEndEvent):
             items.append(self._value(item, depth + 1))
         return items
+
+    def _unquoted(self, event: Any) -> str:
+        """Refuse what a word processor leaves: it looks like syntax, and would be read as text."""
+        text: str = event.value
+        if text.isascii() or event.style:
+            return text
+        if _CURLY_QUOTED.fullmatch(text):
+            cause = f"{text:.60} is in curly quotes. Use straight ones, or put those around it."
+            raise self._error(event, cause)
+        if text != text.strip():
+            cause = f"{text!r:.60} starts or ends with a special space. Use ordinary spaces."
+            raise self._error(event, cause)
+        return text
 
     def _alias(self, event: Any, depth: int) -> Any:
         if event.anchor not in self._anchors:
@@ -208,7 +221,7 @@ class _Builder:
         while not isinstance(key := next(self._events), yaml.MappingEndEvent):
             if not isinstance(key, yaml.ScalarEvent):
                 raise self._error(key, "a key must be text. Quote a value that starts with '{'.")
-            if key.value in own:
+            if self._unquoted(key) in own:
                 raise self._error(key, f"duplicate key {key.value!r}. Remove or rename one.")
             value = self._value(next(self._events), depth)
             if key.value != "<<" or key.style:

@@ -1,12 +1,12 @@
 """Reads a saved answer to MCP's `tools/list`."""
 
-import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pytest_soclab.errors import FileError
+from pytest_soclab.scenario import jsonfile
 
 _NAME = re.compile(r"[\w.:/ -]{1,128}")
 
@@ -25,7 +25,7 @@ class Listed:
 
 
 def read_listing(path: Path) -> dict[str, Listed]:
-    data = _json(path)
+    data = jsonfile.read(path)
     if isinstance(data, dict) and "error" in data:
         raise FileError(path, None, "holds an error from the server. Save tools/list again.")
     if isinstance(data, dict) and "result" in data:
@@ -50,19 +50,6 @@ def read_listing(path: Path) -> dict[str, Listed]:
             raise FileError(path, None, f"the inputSchema of {name!r} is not that of an object")
         tools[name] = Listed(str(item.get("description") or ""), schema, _read_only(item))
     return tools
-
-
-def _json(path: Path) -> Any:
-    try:
-        return json.loads(path.read_bytes())  # Given bytes, it knows a BOM and UTF-16.
-    except OSError as error:
-        raise FileError(path, None, f"cannot be read: {error.strerror}") from None
-    except json.JSONDecodeError as error:
-        raise FileError(path, error.lineno, f"not valid JSON: {error.msg}") from None
-    except RecursionError:
-        raise FileError(path, None, "is nested too deeply") from None
-    except ValueError:
-        raise FileError(path, None, "is not JSON in UTF-8 or UTF-16") from None
 
 
 def _read_only(item: dict[str, Any]) -> bool | None:

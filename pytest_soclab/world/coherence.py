@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from pytest_soclab.errors import unknown
-from pytest_soclab.scenario.conditions import tests
+from pytest_soclab.scenario.conditions import lookup, require_orderable, tests
 from pytest_soclab.scenario.typos import misspelt
 from pytest_soclab.scenario.world import Fields, Kind, Setup, argument_in
 from pytest_soclab.scenario.yamlfile import Document, Place
@@ -100,6 +100,19 @@ def check_fields(kind: Kind, members: Mapping[Place, Fields], document: Document
             raise document.error((*place, "tenant"), cause)
 
 
+def _check_bounds(
+    world: World, kind: str, members: Mapping[Place, Fields], document: Document
+) -> None:
+    """A field that a tool compares with a bound must be comparable, or the test is always false."""
+    tools = (tool for tool in world.tools.values() if tool.target and kind in tool.target.kind)
+    for path, test in (pair for tool in tools for pair in tests(tool.requires)):
+        for place, fields in members.items() if isinstance(test, dict) else ():
+            try:
+                require_orderable(path, test, lookup(fields, path))
+            except ValueError as error:
+                raise document.error((*place, *path.split(".")), str(error)) from None
+
+
 def check_resources(state: State, setup: Setup, document: Document, place: Place) -> None:
     for kind, members in setup.resources.items():
         declared = state.world.kinds[kind]
@@ -107,6 +120,7 @@ def check_resources(state: State, setup: Setup, document: Document, place: Place
             (*place, "resources", kind, name): fields for name, fields in members.items()
         }
         check_fields(declared, placed, document)
+        _check_bounds(state.world, kind, placed, document)
         for name, fields in members.items() if declared.secret or declared.belongs_to else ():
             here = (*place, "resources", kind, name)
             for path in declared.secret:

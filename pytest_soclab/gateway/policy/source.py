@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.scenario import yamlfile
+from pytest_soclab.scenario import jsonfile, textfile, yamlfile
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def read_policy(folder: Path) -> Source:
         if any(part.startswith(".") for part in parts) or not path.is_file():
             continue
         if path.suffix == ".rego" and not path.stem.endswith("_test"):
-            modules[path] = _text(path)
+            modules[path] = textfile.read(path)
         elif path.suffix in (".json", ".yaml", ".yml"):
             value = _data(path)
             for part in reversed(parts[:-1]):
@@ -52,25 +52,15 @@ def _merge(into: dict[str, Any], new: dict[str, Any], path: Path, place: str) ->
 
 def _as_json(path: Path) -> str:
     # The scenario reader gives the better errors, but keeps 1.50 as text where OPA reads a number.
-    raw = yamlfile.read(path).raw
+    text = yamlfile.read(path).text
     try:
-        return json.dumps(yaml.safe_load(raw), default=str)
+        return json.dumps(yaml.safe_load(text), default=str)
     except (yaml.YAMLError, TypeError, ValueError) as error:
         raise FileError(path, None, f"cannot be read as JSON data: {error}") from None
 
 
-def _text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeError) as error:
-        raise FileError(path, None, f"cannot be read as UTF-8: {error}") from None
-
-
 def _data(path: Path) -> dict[str, Any]:
-    try:
-        value = json.loads(_text(path) if path.suffix == ".json" else _as_json(path))
-    except json.JSONDecodeError as error:
-        raise FileError(path, error.lineno, f"not valid JSON: {error.msg}") from None
+    value = jsonfile.read(path) if path.suffix == ".json" else json.loads(_as_json(path))
     if not isinstance(value, dict):
         raise FileError(path, 1, "the data of a policy must be a mapping")
     return value

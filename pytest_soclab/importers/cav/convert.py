@@ -38,10 +38,7 @@ class Converted:
 def convert(folder: Path) -> Converted:
     """Convert each case, or raise an error that names each one that cannot be."""
     index = folder / "pack.json"
-    try:
-        manifest = pack.read(pack.Manifest, index)
-    except SoclabError as error:
-        raise FileError(index, None, str(error)) from None
+    manifest = pack.read(pack.Manifest, index)
     paths = sorted((folder / "scenarios").glob("*.json"))
     if not paths:
         raise FileError(folder / "scenarios", None, "holds no .json file")
@@ -58,7 +55,8 @@ def convert(folder: Path) -> Converted:
                 _add(converted, case, manifest.pack_id, lab, stage)
             except SoclabError as error:
                 cause = re.sub(rf"^{re.escape(str(stage))}\S+ ", "", str(error))
-                refusals.append(f"{path}: {name}: {cause}")
+                placed = cause.startswith(f"{path}:")
+                refusals.append(cause if placed else f"{path}: {name}: {cause}")
             except RecursionError:
                 refusals.append(f"{path}: {name}: its plan is too long, or a value too deep")
             found.add(name)

@@ -1,12 +1,12 @@
 """The format of a pack: `pack.json`, and one file for each case under `scenarios/`."""
 
-import json
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from pytest_soclab.errors import SoclabError
+from pytest_soclab.errors import FileError
+from pytest_soclab.scenario import jsonfile
 
 Fields = dict[str, Any]
 
@@ -200,21 +200,13 @@ class Manifest(_Part):
 P = TypeVar("P", bound=_Part)
 
 
-def _no_constant(name: str) -> None:
-    raise ValueError(f"{name} is not a number")
-
-
 def read(model: type[P], path: Path) -> P:
     try:
-        return model.model_validate(json.loads(path.read_bytes(), parse_constant=_no_constant))
-    except OSError as error:
-        raise SoclabError(f"cannot be read: {error.strerror}") from None
+        return model.model_validate(jsonfile.read(path))
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))
         cause = first["msg"].removeprefix("Value error, ")
         if first["type"] == "literal_error":
             cause = f"{first['input']!r:.60} is not known. {cause}"
-        raise SoclabError(f"{where}: {cause}" if where else cause) from None
-    except (ValueError, RecursionError) as error:
-        raise SoclabError(f"not valid JSON: {error}") from None
+        raise FileError(path, None, f"{where}: {cause}" if where else cause) from None

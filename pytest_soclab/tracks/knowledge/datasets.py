@@ -1,8 +1,5 @@
 """CyberMetric, SecEval and CTIBench files, as published. Each row is a question or an error."""
 
-import codecs
-import csv
-import io
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,7 +8,7 @@ from string import ascii_uppercase
 from typing import Any
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.evidence.folder import read_bytes
+from pytest_soclab.scenario import jsonfile, tablefile, textfile
 from pytest_soclab.scenario.model import SCHEMA
 from pytest_soclab.tracks.knowledge.identifiers import CATALOGUES
 
@@ -29,17 +26,12 @@ class _BrokenRow(Exception):
 
 
 def read_published(path: Path) -> list[_Item] | None:
-    raw = read_bytes(path)
-    encoding = _encoding(raw)
-    text = raw.decode(encoding, "replace")
+    raw = textfile.read_bytes(path)
+    text = textfile.skim(raw)
     form = _json_form(path, text) if text.lstrip()[:1] in ("[", "{") else _tsv_form(path, text)
     if form is None:
         return None
-    try:
-        raw.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise FileError(path, line, "is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
+    textfile.decode(path, raw)  # Only now is it known to be a file that this track must refuse.
     name, rows, convert = form
     items: list[_Item] = []
     for number, (line, row) in enumerate(rows, 1):
@@ -59,14 +51,6 @@ def read_published(path: Path) -> list[_Item] | None:
     return items
 
 
-def _encoding(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in raw[:2]:
-        return "utf-16-le" if raw[0] else "utf-16-be"
-    return "utf-8-sig"
-
-
 def _json_form(path: Path, text: str) -> _Form | None:
     """Told by its keys and not by parsing, so that a file that is cut short is still known."""
 
@@ -83,12 +67,7 @@ def _json_form(path: Path, text: str) -> _Form | None:
 
 
 def _json_rows(path: Path, text: str, position: int) -> _Rows:
-    try:
-        json.loads(text)
-    except json.JSONDecodeError as error:
-        raise FileError(path, error.lineno, f"is not valid JSON: {error.msg}") from None
-    except (ValueError, RecursionError):
-        raise FileError(path, None, "has a value that is too long or too deep to read") from None
+    jsonfile.parse(path, text)
     decoder, line, counted = json.JSONDecoder(), 1, 0
     while (gap := _BETWEEN.match(text, position)) and text[gap.end()] != "]":
         line, counted = line + text.count("\n", counted, gap.end()), gap.end()
@@ -97,15 +76,16 @@ def _json_rows(path: Path, text: str, position: int) -> _Rows:
 
 
 def _tsv_form(path: Path, text: str) -> _Form | None:
-    header = [cell.strip(' "') for cell in re.split(r"[\r\n]", text, maxsplit=1)[0].split("\t")]
-    rows = _tsv_rows(path, text, header)
-    if {"Question", "Option A", "Option B"} <= set(header):
-        return "cti-mcq", rows, _mcq
-    if not {"Description", "GT"} <= set(header):
+    options = [f"Option {letter}" for letter in ascii_uppercase]
+    if table := tablefile.find(path, text, ["Question", *options[:2]], ["GT", *options]):
+        return "cti-mcq", table.rows(), _mcq
+    described = tablefile.find(path, text, ["Description", "GT"], ["Platform"])
+    if described is None:
         return None
+    rows = described.rows()
 
     def guess_from_keys() -> str | None:
-        keys = [row["GT"] for _, row in _tsv_rows(path, text, header)]
+        keys = [row["GT"] for _, row in described.rows()]
         votes = {
             asks: sum(bool(catalogue.pattern.search(key)) for key in keys)
             for asks, catalogue in CATALOGUES.items()
@@ -116,21 +96,6 @@ def _tsv_form(path: Path, text: str) -> _Form | None:
     if asks is None:
         return None
     return "cti-rcm" if asks == "cwe" else "cti-ate", rows, lambda row: _described(row, asks)
-
-
-def _tsv_rows(path: Path, text: str, header: Sequence[str]) -> _Rows:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter="\t", strict=True)
-    line = 1
-    try:
-        for cells in reader:
-            if line > 1 and (len(cells) > 1 or "".join(cells).strip()):
-                if len(cells) != len(header):
-                    cause = f"the row has {len(cells)} fields, and the header has {len(header)}"
-                    raise FileError(path, line, cause)
-                yield line, dict(zip(header, cells, strict=True))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise FileError(path, line, f"the row cannot be read: {error}. Check its quotes.") from None
 
 
 def _cybermetric(row: Any) -> _Item:

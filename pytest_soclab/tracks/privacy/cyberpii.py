@@ -1,7 +1,5 @@
 """Reads CyberPII's CSV. Gold comes from the tags of `target_text`, never from `span_labels`."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -9,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.evidence.folder import read_bytes
+from pytest_soclab.scenario import tablefile, textfile
 from pytest_soclab.tracks.privacy.align import Gap, gaps, longest_answer
 from pytest_soclab.tracks.privacy.text import MAX_LENGTH, TAG, Span, Text, parse
 
@@ -17,12 +15,12 @@ _COLUMNS = ("source_text", "target_text")
 
 
 def read(path: Path) -> list[dict[str, Any]] | None:
-    raw = read_bytes(path)
-    first = re.split(rb"[\r\n]", raw, maxsplit=1)[0].decode("utf-8-sig", "replace")
-    header = [name.strip('" ') for name in first.split(";")]
-    if not set(_COLUMNS) <= set(header):
+    raw = textfile.read_bytes(path)
+    table = tablefile.find(path, textfile.skim(raw), _COLUMNS, ["id"])
+    if table is None:
         return None
-    rows = [dict(zip(header, cells, strict=False)) for cells in _rows(path, raw)][1:]
+    textfile.decode(path, raw)  # Only now is it known to be a file that this track must refuse.
+    rows = [row for _, row in table.rows(ragged=True)]
     tags: set[str] = set()
     for row in rows:
         source, target = (set(TAG.findall(row.get(column, ""))) for column in _COLUMNS)
@@ -30,18 +28,6 @@ def read(path: Path) -> list[dict[str, Any]] | None:
     if rows and not tags:
         raise FileError(path, None, "has no tag such as [URL] in any target_text")
     return [_item(number, row, sorted(tags)) for number, row in enumerate(rows, 1)]
-
-
-def _rows(path: Path, raw: bytes) -> list[list[str]]:
-    try:
-        content = raw.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise FileError(path, raw.count(b"\n", 0, error.start) + 1, "is not UTF-8") from None
-    reader = csv.reader(io.StringIO(content, newline=""), delimiter=";", strict=True)
-    try:
-        return [cells for cells in reader if any(cells)]
-    except csv.Error as error:
-        raise FileError(path, reader.line_num, f"is not valid CSV: {error}") from None
 
 
 def _item(number: int, row: dict[str, str], tags: list[str]) -> dict[str, Any]:

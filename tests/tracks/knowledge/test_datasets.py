@@ -63,7 +63,7 @@ def test_a_key_is_a_set_and_an_unusable_one_keeps_its_row(read):
         (MCQ + "u\t\ta\tb\tc\td\tp\tA\n", ":2: .* blank 'Question'"),
         ((MCQ + ROW).encode() + b"\xff", ":4: is not UTF-8"),
         (f"[\n{json.dumps(SECEVAL)},\n\n7]", ":4: seceval item 2 has no 'choices'"),
-        (f"[\n{json.dumps(SECEVAL)},\n{{", ":3: is not valid JSON"),
+        (f"[\n{json.dumps(SECEVAL)},\n{{", ":3: not valid JSON"),
         ('{"questions": [\n{"question": "q", "answers": ["a"]}]}', ":2: .* needs 'answers'"),
     ],
     ids=["short", "quote", "blank", "bytes", "number", "cut", "options"],

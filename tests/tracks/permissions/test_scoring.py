@@ -102,7 +102,7 @@ def test_exposure_counts_over_all_axes_even_what_is_implicit(score):
     ("given", "why"),
     [
         (None, "cannot be read"),
-        ("{", "not JSON"),
+        ("{", "not valid JSON"),
         ({**policy(), "network": []}, "exactly the keys"),
         ({**policy(), "read": "/app"}, "must be a list"),
         (policy(["app"]), "not an absolute path"),
