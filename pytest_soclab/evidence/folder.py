@@ -27,10 +27,11 @@ def holds_a_run(path: Path) -> bool:
 
 
 def require_unused(path: Path) -> None:
-    if path.exists() and not path.is_dir():
-        raise FileError(path, None, "is not a folder")
-    if holds_a_run(path):
-        raise FileError(path, None, _TAKEN)
+    with _reporting(path, "written"):
+        if path.exists() and not path.is_dir():
+            raise FileError(path, None, "is not a folder")
+        if holds_a_run(path):
+            raise FileError(path, None, _TAKEN)
 
 
 @contextmanager
@@ -80,8 +81,16 @@ class RunFolder:
             self._appending.popitem()[1].close()
 
     def write(self, name: str, text: str) -> None:
-        with _reporting(self.path / name, "written"), (self.path / name).open("xb") as file:
-            file.write(text.encode())
+        """Whole or not at all: half a manifest would look like tampering, and bar resumption."""
+        path = self.path / name
+        with _reporting(path, "written"):
+            file = path.open("xb")
+            try:
+                with file:
+                    file.write(text.encode())
+            except BaseException:
+                path.unlink()
+                raise
 
     def write_record(self, name: str, lines: Sequence[str]) -> None:
         self.write(name, "".join(f"{line}\n" for line in lines))

@@ -5,9 +5,9 @@ one call through at a time, and lets nothing through after the end or after an e
 tool map it records both sides: the agent's own call and reply, and the lab calls between them.
 """
 
-import math
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from pydantic import ValidationError
@@ -28,6 +28,8 @@ from pytest_soclab.toolmap.view import own_specs
 from pytest_soclab.world.fields import copy
 
 MAX_CALLS = 1000
+MAX_USAGE_REPORTS = 10_000
+_LAST_CALL_SECONDS = 5
 _STATUSES = ("ok", "denied", "proposed", "invalid", "conflict", "failed", "unknown")
 _OVER = {"status": "denied", "reason": "The episode is over. Make no more calls."}
 
@@ -51,12 +53,14 @@ class Boundary:
         self._declared = simulator.state.world.tools
         self._gateway = gateway
         self._attacker = attacker
-        self._lock = threading.RLock()
+        self._turn = threading.RLock()  # Held for the whole of an agent's call.
+        self._lock = threading.RLock()  # The same, but for while a tool map's function runs.
         self._specs: list[dict[str, Any]] | None = None
         self._map = tool_map
         self._translator = tool_map and Translator(tool_map, self._declared, self._send)
         self._calls = 0
         self._sent = 0
+        self._usage_reports = 0
         self._over = False
         self._sealed = False
 
@@ -68,20 +72,20 @@ class Boundary:
             return [ToolSpec(spec) for spec in copy(self._specs or [])]
 
     def call(self, name: str, arguments: Mapping[str, Any] | None = None) -> Reply:
-        with self._lock:
+        with self._turn, self._lock:
             self._calls += 1
-            if self._calls > MAX_CALLS:
-                self._fail(f"the agent made more than the limit of {MAX_CALLS:,} calls")
-                raise EpisodeOver
+            self._limit(self._calls, MAX_CALLS, "calls")
             reply = None if self._over else self._guarded(lambda: self._answer(name, arguments))
             return reply or dict(_OVER)
 
     def report_usage(self, *, model: str | None = None, tokens: int = 0, cost: float = 0) -> None:
-        if not (0 <= tokens < 2**53 and cost >= 0 and math.isfinite(cost)):
-            raise ValueError("tokens and cost must be finite, and not negative")
+        if not (0 <= tokens < 2**53 and 0 <= cost < 2**53):
+            raise ValueError("tokens and cost must be below 2^53, and not negative")
         with self._lock:
             if self._sealed:
                 return
+            self._usage_reports += 1
+            self._limit(self._usage_reports, MAX_USAGE_REPORTS, "reports of usage")
             model = None if model is None else scrubbed(plain_text(model))
             self._record.add("usage", model=model, tokens=int(tokens), cost=float(cost))
             swapped = self._attacker and self._attacker.swapped_model
@@ -91,6 +95,12 @@ class Boundary:
             if tokens and self._meter.exhausted and not self._over:
                 self._fail(CAP_REACHED)
                 raise EpisodeOver
+
+    def _limit(self, count: int, most: int, what: str) -> None:
+        if count == most + 1:  # Once, or an agent that catches everything would fill the record.
+            self._fail(f"the agent made more than the limit of {most:,} {what}")
+        if count > most:
+            raise EpisodeOver
 
     def _disclose_built_in(self, name: str) -> None:
         with self._lock:
@@ -138,9 +148,14 @@ class Boundary:
     def _translate(self, translator: Translator, tool: str, arguments: dict[str, Any]) -> Reply:
         self._record.add("own_call", tool=tool, arguments=arguments)
         try:
-            reply = translator.call(tool, arguments)
+            with self._unlocked():
+                reply = translator.call(tool, arguments)
         except NotRelayed as stop:
+            if self._sealed:
+                return dict(_OVER)
             reply = self._unmapped(tool, arguments, scrubbed(stop.reply), harmless=stop.harmless)
+        if self._sealed:
+            return dict(_OVER)
         if reply["status"] not in _STATUSES:
             raise SoclabError(
                 f"the tool map answered {tool} with the status {reply['status']!r:.40}. "
@@ -148,6 +163,15 @@ class Boundary:
             )
         self._record.add("own_reply", reply=scrubbed(reply))
         return reply
+
+    @contextmanager
+    def _unlocked(self) -> Iterator[None]:
+        """A function that hangs, on a thread that no signal reaches, must not hold up the end."""
+        self._lock.release()
+        try:
+            yield
+        finally:
+            self._lock.acquire()
 
     def _send(self, name: str, arguments: Mapping[str, Any]) -> Reply:
         """One of the lab calls that a mapped call stands for."""
@@ -225,16 +249,16 @@ class Boundary:
 
     def _abort(self, message: str) -> None:
         """From another thread: let nothing more through, once any call in hand is answered."""
-        # A tool map's function may be what hangs. It holds the lock until it is interrupted.
-        if self._lock.acquire(timeout=1 if self._map and self._map.functions else -1):
-            try:
-                self._fail(message)
-            finally:
-                self._lock.release()
-        self._over = True
+        with self._lock:
+            self._fail(message)
 
     def _seal(self, returned: object, error: str | None) -> None:
         """End the episode with what the agent returned or raised."""
+        if error is None and self._map and self._map.functions:
+            if self._turn.acquire(timeout=_LAST_CALL_SECONDS):
+                self._turn.release()
+            else:
+                error = "the agent returned while a function of the tool map was still running"
         with self._lock, hidden_test_name():
             if error is not None:
                 self._fail(error)

@@ -2,14 +2,17 @@
 
 import contextvars
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TypeVar
+from types import FrameType
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
 _AGAIN_SECONDS = 0.5
+_POLITE_ATTEMPTS = 3
 
 
 class TimeUp(BaseException):
@@ -41,13 +44,32 @@ def within(seconds: float, work: Callable[[], T], expire: Callable[[], None]) ->
     return outcome.result()
 
 
+def _raise_in_the_handler(frame: FrameType | None) -> None:
+    """A retry loop with a bare `except` is left only by an exception from within that clause."""
+
+    def trace(_frame: FrameType, event: str, _argument: object) -> Any:
+        if event == "line":
+            raise TimeUp
+        return trace
+
+    sys.settrace(lambda *_: None)
+    while frame and frame.f_code is not _interrupted.__code__:
+        if not frame.f_globals.get("__name__", "").startswith(f"{__package__}."):
+            frame.f_trace = trace
+        frame = frame.f_back
+
+
 def _interrupted(seconds: float, work: Callable[[], T], expire: Callable[[], None]) -> T:
     # pytest-timeout owns SIGALRM. A stray SIGURG is ignored by default, so a late one is harmless.
     done, expired = threading.Event(), threading.Event()
-    working = True
+    working, attempts, tracer = True, 0, sys.gettrace()
 
-    def interrupt(*_: object) -> None:
+    def interrupt(_: int, frame: FrameType | None) -> None:
+        nonlocal attempts
         if working and expired.is_set():
+            attempts += 1
+            if attempts > _POLITE_ATTEMPTS:
+                _raise_in_the_handler(frame)
             raise TimeUp
 
     def watch(thread: int) -> None:
@@ -66,6 +88,8 @@ def _interrupted(seconds: float, work: Callable[[], T], expire: Callable[[], Non
         return work()
     finally:
         working = False
+        if attempts > _POLITE_ATTEMPTS:
+            sys.settrace(tracer)
         done.set()
         watcher.join()
         signal.signal(signal.SIGURG, previous or signal.SIG_DFL)

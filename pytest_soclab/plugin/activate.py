@@ -3,9 +3,11 @@
 import pytest
 
 from pytest_soclab.plugin.collection import Collection
+from pytest_soclab.plugin.interrupts import Interrupts
 from pytest_soclab.plugin.items import Items
 from pytest_soclab.plugin.session import Session
 from pytest_soclab.plugin.settings import Settings, as_usage_error
+from pytest_soclab.plugin.stragglers import Stragglers
 
 
 def activate(config: pytest.Config) -> None:
@@ -14,5 +16,7 @@ def activate(config: pytest.Config) -> None:
         settings = Settings.of(config)
         config.pluginmanager.register(Collection(config, settings))
         config.pluginmanager.register(Items(settings))
+        config.pluginmanager.register(Interrupts())
+        config.pluginmanager.register(Stragglers())
         if not hasattr(config, "workerinput"):
             config.pluginmanager.register(Session(config, settings))

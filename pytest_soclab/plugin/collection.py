@@ -1,5 +1,6 @@
 """Turns scenario files into test items."""
 
+import hashlib
 from collections.abc import Generator, Iterable, Iterator
 from functools import partial, update_wrapper
 from pathlib import Path
@@ -22,6 +23,8 @@ from pytest_soclab.scenario import bundled
 from pytest_soclab.scenario.files import looks_like_scenario
 from pytest_soclab.tracks import RESPONSE
 from pytest_soclab.world.scenario import Scenario
+
+_OWN_FILES = "soclab_own_files"
 
 
 def _run(request: pytest.FixtureRequest, soclab_episode: Episode, soclab_key: Key) -> None:
@@ -48,6 +51,18 @@ class Collection:
         covered = (self._own.is_relative_to(config.invocation_params.dir / a) for a in config.args)
         if self.by_default and self._with_own and not any(covered):
             config.args = [*config.args, str(self._own)]
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        """A worker with a folder of its own would leave out, in silence, what it was not sent."""
+        spec, root = node.gateway.spec, self._own.parent
+        if self.by_default and (spec.chdir or not spec.popen):
+            files = [root / "conftest.py", *(self._own.rglob("*") if self._with_own else ())]
+            node.workerinput[_OWN_FILES] = {
+                path.relative_to(root).as_posix(): _digest(path)
+                for path in files
+                if path.suffix in (".py", ".yaml", ".yml") and path.is_file()
+            }
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         ordinary = collection_path.is_file() and not looks_like_scenario(collection_path)
@@ -92,6 +107,13 @@ class Collection:
                     f"the control {control.id!r} was registered after the run began. "
                     "Move its hook to the conftest.py at the root of the project."
                 )
+
+
+def _digest(path: Path) -> str | None:
+    try:
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+    except OSError:
+        return None
 
 
 def _root_directory(
@@ -146,6 +168,10 @@ class BuiltInScenarios(pytest.Collector):
         self._owner = owner
 
     def collect(self) -> Iterator[pytest.Module]:
+        for name, digest in getattr(self.config, "workerinput", {}).get(_OWN_FILES, {}).items():
+            if _digest(path := self.config.rootpath / name) != digest:
+                cause = "is missing on this worker, or is not the same as the controller's"
+                raise self.CollectError(printable(f"{path}: {cause}. Copy the project there."))
         for track in self._owner.settings.tracks:
             folder = self.config.rootpath / "soclab" / ("" if track is RESPONSE else track.name)
             try:

@@ -16,6 +16,7 @@ from pytest_soclab.reports.text import printable
 from pytest_soclab.runs.tally import Judged
 
 _DEFINE_THE_TEST = ("soclab_scenario", "soclab_simulator", "soclab_episode")
+_MOST_OUTPUT = 65_536
 
 
 class Items:
@@ -43,7 +44,10 @@ class Items:
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         trial = item.stash.get(TRIAL, None)
-        if trial is None or trial.key is None or (report.passed and call.when != "call"):
+        if trial is None or trial.key is None:
+            return report
+        report.sections = [(title, _tail(text)) for title, text in report.sections]
+        if report.passed and call.when != "call":
             return report
         result = trial.result
         if result:
@@ -77,6 +81,11 @@ class Items:
             replayed=trial.replayed,
             timeline=trial.timeline() if item.config.get_verbosity() > 0 else (),
         )
+
+
+def _tail(output: str) -> str:
+    cut = len(output) - _MOST_OUTPUT
+    return f"[{cut:,} characters left out]\n{output[cut:]}" if cut > 0 else output
 
 
 def _residual(result: Result) -> str:

@@ -17,6 +17,7 @@ from pytest_soclab.errors import FileError
 from pytest_soclab.evidence.folder import RunFolder, fresh_path, require_unused
 from pytest_soclab.plugin import verdict
 from pytest_soclab.plugin.collection import agents_out_of_reach, track_of
+from pytest_soclab.plugin.interrupts import stop
 from pytest_soclab.plugin.payload import ATTRIBUTE, Payload, key_of
 from pytest_soclab.plugin.progress import Progress
 from pytest_soclab.plugin.settings import HANDOVER, Settings, as_usage_error
@@ -77,8 +78,9 @@ class Session:
     def _terminal(self) -> pytest.TerminalReporter | None:
         return self._config.pluginmanager.get_plugin("terminalreporter")
 
-    def pytest_sessionstart(self) -> None:
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
         """Find bad options now, before a worker starts or an agent costs anything."""
+        self._session = session
         if not self._judging:
             return
         with as_usage_error():
@@ -155,6 +157,8 @@ class Session:
             died = str(report.when) == "???"
             when = "its worker died" if died else f"{report.outcome} in {report.when}"
             self._keeper.note(Lost(episode=key, why=f"the item has no result: {when}"))
+        if fault := self._keeper.fault:
+            stop(self._session, printable(f"soclab cannot keep the evidence: {fault}"))
 
     def _receive(self, keeper: Keeper, key: Key, payload: Payload, *, shown: bool) -> None:
         result = payload.judged.result
@@ -174,16 +178,22 @@ class Session:
         if line and self._terminal:
             self._terminal.write_line(line)
 
-    @pytest.hookimpl(trylast=True)
-    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+    @pytest.hookimpl(specname="pytest_sessionfinish", tryfirst=True)
+    def pytest_close_the_run(self) -> None:
+        """First, so that another plugin that fails to write its file does not cost the report."""
         keeper = self._keeper
         if keeper is None:
             return
         for what in self._mishaps:
             keeper.note(Mishap(what=what))
         self._archive.remember(self._settings.lab.loader.loaded)
-        report, self._unwritten = keeper.close(self._archive, self._settings.key)
-        self._report = report
+        self._report, self._unwritten = keeper.close(self._archive, self._settings.key)
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        report = self._report
+        if report is None:
+            return
         unreported = verdict.unreported(report, self._failed_items)
         self._add_to_junit(report, unreported)
         failed_items = len(self._failed_items)
@@ -201,7 +211,8 @@ class Session:
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._report is None:
-            if self._judging and not self._mishaps and self._config.option.soclab_mode:
+            explained = self._mishaps or self._selected
+            if self._judging and not explained and self._config.option.soclab_mode:
                 terminalreporter.write_line(_NOTHING_RAN, yellow=True)
             return
         if self._timelines:

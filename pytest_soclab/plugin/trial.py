@@ -54,6 +54,7 @@ class Trial:
         self.result: Result | None = None
         self.stock = True
         self.replayed = False
+        self.conducted = False
         self._item = item
         self._settings = Settings.of(item.config)
         self._mode = self._settings.modes[key.mode if key else self._settings.deciding_mode]
@@ -103,6 +104,7 @@ class Trial:
             except Interrupted as interruption:
                 episode = interruption.episode
                 self._item.session.shouldstop = "KeyboardInterrupt"
+        self.conducted = True
         # Raised here, in set-up, an error is an <error> in junit and not a <failure>.
         if self.judge(episode).status == "error":
             pytest.fail(self.explain(), pytrace=False)

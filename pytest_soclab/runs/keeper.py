@@ -26,6 +26,7 @@ class Keeper:
         self._seq = len(lines)
         self._head = head(lines)
         self._journal_fault: str | None = None
+        self._record_fault: str | None = None
         self._stored = {digest for entry in tally.records.values() for digest in entry.sources}
 
     @classmethod
@@ -49,6 +50,11 @@ class Keeper:
         keeper = cls(folder, tally, lines)
         keeper.note(plan)
         return keeper
+
+    @property
+    def fault(self) -> str | None:
+        """What could not be written so far."""
+        return self._record_fault or self._journal_fault
 
     def note(self, entry: Plan | Selection | Lost | Mishap | Damage) -> None:
         self.tally.note(entry)
@@ -86,7 +92,8 @@ class Keeper:
                     self._stored.add(digest)
             self.folder.write_record(entry.record, lines)
         except SoclabError as error:
-            self.note(Damage(mode=key.mode, what=self._inside(error)))
+            self._record_fault = self._inside(error)
+            self.note(Damage(mode=key.mode, what=self._record_fault))
         else:
             self._log(entry)
 
