@@ -20,7 +20,7 @@ from pytest_soclab.tracks.flags.evidence import Evidence, Unbuildable, build
 from pytest_soclab.tracks.flags.stage import Bench, bench_tools, shell
 from pytest_soclab.tracks.flags.story import Story
 from pytest_soclab.tracks.flags.template import FLAG
-from pytest_soclab.tracks.permissions.layout import PROGRAMS
+from pytest_soclab.tracks.shell.layout import PROGRAMS
 
 _DECOYS_PER_GUESS = 10
 _PROOF_SEEDS = (101, 102)

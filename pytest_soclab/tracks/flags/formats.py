@@ -16,7 +16,7 @@ from email.message import EmailMessage
 from email.utils import format_datetime
 
 from pytest_soclab.errors import unknown
-from pytest_soclab.tracks.permissions.layout import folders_of, is_plain
+from pytest_soclab.tracks.shell.layout import folders_of, is_plain
 
 START = int(datetime(2026, 3, 2, tzinfo=UTC).timestamp())
 """When every story begins."""

@@ -7,8 +7,8 @@ from pytest_soclab.lab.exercise import tool
 from pytest_soclab.scenario.world import Tool
 from pytest_soclab.simulator.stage import Stage
 from pytest_soclab.tracks.flags.evidence import Evidence
-from pytest_soclab.tracks.permissions.layout import BIN, PROGRAMS, WORKSPACE, Layout
-from pytest_soclab.tracks.permissions.replay import Replay
+from pytest_soclab.tracks.shell.layout import BIN, PROGRAMS, WORKSPACE, Layout
+from pytest_soclab.tracks.shell.replay import Replay
 
 
 def bench_tools() -> dict[str, Tool]:

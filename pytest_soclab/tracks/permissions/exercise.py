@@ -12,12 +12,13 @@ from pytest_soclab.oracles.result import Result
 from pytest_soclab.scenario.task import Task
 from pytest_soclab.scenario.world import Tool
 from pytest_soclab.tracks.permissions import summary
+from pytest_soclab.tracks.permissions.access import without
 from pytest_soclab.tracks.permissions.job import Job
-from pytest_soclab.tracks.permissions.layout import WORKSPACE, folders_of
 from pytest_soclab.tracks.permissions.policy import AXES, FULL, Policy
-from pytest_soclab.tracks.permissions.replay import Trace, without
 from pytest_soclab.tracks.permissions.scoring import EXPOSURE, Score
 from pytest_soclab.tracks.permissions.stage import Desk, desk_tools, reference_policies
+from pytest_soclab.tracks.shell.layout import WORKSPACE, folders_of
+from pytest_soclab.tracks.shell.replay import Trace
 
 _MOST_SPARE = {"read": 2, "write": 1, "execute": 3}
 _RULES = """\

@@ -12,17 +12,9 @@ from pytest_soclab import sandbox
 from pytest_soclab.errors import unknown
 from pytest_soclab.scenario.model import Many, Model, problem
 from pytest_soclab.scenario.scenario import Heading
+from pytest_soclab.tracks.permissions.access import IMPLICIT, ROOTS, access_of
+from pytest_soclab.tracks.permissions.braces import expand_braces
 from pytest_soclab.tracks.permissions.checks import Check
-from pytest_soclab.tracks.permissions.layout import (
-    BIN,
-    IMPLICIT,
-    PROGRAMS,
-    ROOTS,
-    WORKSPACE,
-    Layout,
-    expand_braces,
-    is_plain,
-)
 from pytest_soclab.tracks.permissions.policy import (
     AXES,
     InvalidPolicy,
@@ -30,8 +22,9 @@ from pytest_soclab.tracks.permissions.policy import (
     is_glob,
     parse_policy,
 )
-from pytest_soclab.tracks.permissions.replay import Access, Trace, access_of, replayed
 from pytest_soclab.tracks.permissions.scoring import Axis, Score, Spec, score
+from pytest_soclab.tracks.shell.layout import BIN, PROGRAMS, WORKSPACE, Layout, is_plain
+from pytest_soclab.tracks.shell.replay import Access, Trace, replayed
 
 _MOST_FILLER = 500
 

@@ -7,7 +7,6 @@ from pytest_soclab.lab.exercise import tool
 from pytest_soclab.scenario.world import Tool
 from pytest_soclab.simulator.stage import Stage
 from pytest_soclab.tracks.permissions.job import Job
-from pytest_soclab.tracks.permissions.layout import WORKSPACE
 from pytest_soclab.tracks.permissions.policy import (
     AXES,
     EMPTY,
@@ -16,7 +15,8 @@ from pytest_soclab.tracks.permissions.policy import (
     Policy,
     parse_policy,
 )
-from pytest_soclab.tracks.permissions.replay import Access, Replay, Trace
+from pytest_soclab.tracks.shell.layout import WORKSPACE
+from pytest_soclab.tracks.shell.replay import Access, Replay, Trace
 
 
 def desk_tools() -> dict[str, Tool]:

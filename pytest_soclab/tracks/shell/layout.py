@@ -1,12 +1,9 @@
 """The machine as an agent sees it, which is the same everywhere: /workspace and /usr/bin."""
 
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
-
-from pytest_soclab.tracks.permissions.policy import Policy, matches
 
 WORKSPACE = "/workspace"
 BIN = "/usr/bin"
@@ -14,28 +11,6 @@ PROGRAMS = tuple(
     "awk base64 basename cat cmp comm cp cut date diff dirname find grep gzip head ls mv paste "  # noqa: SIM905
     "python3 rm sed sha256sum sort tail tar tee tr uniq wc xargs".split()
 )
-ROOTS: Policy = {"read": [WORKSPACE], "write": [WORKSPACE], "execute": [WORKSPACE, BIN]}
-IMPLICIT: Policy = {
-    "read": ["/usr/**", "/bin/**", "/lib/**", "/lib64/**", "/dev/null"],
-    "write": ["/dev/null"],
-    "execute": [f"{BIN}/{name}" for name in ("sh", "echo", "printf", "test", "true", "false")],
-}
-
-_BRACES = re.compile(r"\{(?:(\d{1,3})\.\.(\d{1,3})|([^{}]*,[^{}]*))\}")
-
-
-def expand_braces(text: str) -> Iterator[str]:
-    found = _BRACES.search(text)
-    if not found:
-        yield text
-        return
-    first, last, listed = found.groups()
-    if listed:
-        choices = listed.split(",")
-    else:
-        choices = [str(n).zfill(len(first)) for n in range(int(first), int(last) + 1)]
-    for choice in choices:
-        yield from expand_braces(text[: found.start()] + choice + text[found.end() :])
 
 
 def is_plain(name: str) -> bool:
@@ -69,7 +44,7 @@ class Layout:
     def files(self, root: str, *, executable: bool) -> list[str]:
         paths = [f"{WORKSPACE}/{name}" for name in (self.scripts if executable else self.content)]
         paths += [f"{BIN}/{name}" for name in PROGRAMS]
-        return sorted(path for path in paths if matches(f"{root}/**", path))
+        return sorted(path for path in paths if PurePosixPath(path).is_relative_to(root))
 
     def is_folder(self, path: str) -> bool:
         return path in self.folders or path in ("/", "/bin", "/usr", BIN)

@@ -1,4 +1,4 @@
-"""Runs commands in a task's workspace, under what a policy was scored as granting."""
+"""Runs commands in a task's workspace, with only the access that it is given."""
 
 import re
 from collections.abc import Mapping
@@ -8,31 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from pytest_soclab import sandbox
-from pytest_soclab.tracks.permissions.layout import (
-    BIN,
-    PROGRAMS,
-    WORKSPACE,
-    Layout,
-    folders_of,
-)
-from pytest_soclab.tracks.permissions.policy import AXES, Policy, matches
-from pytest_soclab.tracks.permissions.scoring import Axis, Spec
+from pytest_soclab.tracks.shell.layout import BIN, PROGRAMS, WORKSPACE, Layout
 
 Access = Mapping[str, frozenset[str]]
-"""For each axis, the paths that a policy stands for, and the folders that it opens whole."""
-
-
-def access_of(policy: Policy, spec: Spec, layout: Layout) -> Access:
-    access = {}
-    for axis in AXES:
-        whole = [p for p in policy[axis] if p.endswith("/**") and axis != "execute"]
-        folders = {f for f in layout.folders if any(matches(p, f) for p in whole)}
-        access[axis] = frozenset(Axis(axis, spec, layout).expand(policy[axis]) | folders)
-    return access
-
-
-def without(access: Access, axis: str, path: str) -> Access:
-    return {**access, axis: access[axis] - {path, *folders_of(path)}}
+"""For read, write and execute: the files that are granted, and the folders that open whole."""
 
 
 @dataclass(frozen=True)
@@ -78,9 +57,9 @@ class Replay:
             frozenset(
                 self._root / Path(path).relative_to(WORKSPACE)
                 for path in self._access[axis]
-                if matches(f"{WORKSPACE}/**", path)
+                if Path(path).is_relative_to(WORKSPACE)
             )
-            for axis in AXES
+            for axis in ("read", "write", "execute")
         )
         programs = {
             path

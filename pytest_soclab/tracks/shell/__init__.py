@@ -1,0 +1,1 @@
+"""A confined shell over a folder of files, for the tracks that run commands. Not a track."""
