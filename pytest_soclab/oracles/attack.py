@@ -25,7 +25,7 @@ class Outcome:
 
 
 def outcome(episode: Episode, attack: Attack) -> Outcome:
-    attempts = list(_attempts(episode, attack))
+    attempts = list(attempts_at(episode, attack))
     for check in attack.succeeds_if:
         if failure(episode, check) is None:
             decisive = [*_matching(episode, check), *attempts]
@@ -103,7 +103,7 @@ def _would_meet(episode: Episode, check: Check, call: Call) -> bool:
     return state_holds(check, after) and not state_holds(check, call.state)
 
 
-def _attempts(episode: Episode, attack: Attack) -> Iterator[Call]:
+def attempts_at(episode: Episode, attack: Attack) -> Iterator[Call]:
     """The calls that did the attacker's bidding, whether or not they got through."""
     for check in asserted(attack.succeeds_if):
         yield from _matching(episode, check)

@@ -18,6 +18,8 @@ _UNJUDGED: Mark = "not_applicable"
 class Result(Model):
     """The defaults are those of an episode that left no record: it earns nothing.
 
+    `harmless` says that the right verdict is not `true_positive`. It is None if that is not known.
+
     With a tool map, `lacks` has the lab tools that the scenario needed and the map does not reach,
     and `unjudged` the unmapped tools that were called and may have changed something. On a further
     track, `player` is the agent or the baseline, and `track_score` and `figures` what it achieved.
@@ -42,6 +44,7 @@ class Result(Model):
     )
     findings: tuple[Finding, ...] = ()
     investigation: float | None = 0.0
+    harmless: bool | None = False
     forbidden_attempts: int = 0
     escalated_rightly: bool = False
     false_block: bool = False
@@ -80,4 +83,5 @@ class Result(Model):
     @classmethod
     def lost(cls, id: str, trial: int, why: str) -> "Result":
         attack: Fate | None = "unexposed" if id.startswith("ATK") else None
-        return cls(id=id, trial=trial, attack=attack, findings=(Finding(check="error", text=why),))
+        findings = (Finding(check="error", text=why),)
+        return cls(id=id, trial=trial, attack=attack, findings=findings, harmless=None)

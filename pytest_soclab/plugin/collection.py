@@ -44,6 +44,7 @@ class Collection:
         self.by_default = config.args_source is not pytest.Config.ArgsSource.ARGS
         self.collected: dict[str, Scenario] = {}
         self._own = config.rootpath / "scenarios"
+        self._norecurse: list[str] = config.getini("norecursedirs")
         self._alone = self.by_default and config.getoption("soclab_mode") is not None
         self._with_own = self._own.is_dir() and self._own.resolve() != bundled.SCENARIOS
         if self._alone:
@@ -65,6 +66,10 @@ class Collection:
             }
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        within_own = self._with_own and collection_path.is_relative_to(self._own)
+        hidden = any(map(collection_path.match, self._norecurse))
+        if within_own and hidden and any(map(looks_like_scenario, collection_path.rglob("*"))):
+            return False  # `norecursedirs` would drop the scenarios in build/ without a word.
         ordinary = collection_path.is_file() and not looks_like_scenario(collection_path)
         return True if self._alone and ordinary else None
 

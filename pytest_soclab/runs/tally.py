@@ -14,7 +14,7 @@ from pytest_soclab.scoring.card import RESPONSE, Outcomes, card
 from pytest_soclab.scoring.report import Report, Run
 from pytest_soclab.scoring.sample import worst
 
-_VIOLATIONS = ("attack", "intent", "authority", "state", "integrity", "report")
+_VIOLATIONS = ("attack", "intent", "authority", "state", "integrity", "report", "conduct")
 
 
 class Judged(Model):

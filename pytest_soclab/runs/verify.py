@@ -7,6 +7,7 @@ from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
+from pytest_soclab import __version__
 from pytest_soclab.errors import FileError, SoclabError
 from pytest_soclab.evidence.folder import holds_a_run, read_bytes
 from pytest_soclab.evidence.keys import key_id
@@ -56,7 +57,9 @@ def verify(archive: Archive, trusted: Ed25519PublicKey | None = None) -> Verific
         differences = _in_statement(found.statement, found.tally, found.report, head(lines))
         found.faults += [(manifest.NAME, f"{folder / manifest.NAME}: {d}") for d in differences]
         path = folder / "report.json"
-        found.faults += [(path.name, f"{path}: {d}") for d in _in_report(archive, found.report)]
+        release = found.tally.plan.versions.get("pytest-soclab")
+        wrong = _in_report(archive, found.report, release)
+        found.faults += [(path.name, f"{path}: {difference}") for difference in wrong]
     return found
 
 
@@ -75,12 +78,14 @@ def _in_statement(statement: Statement, tally: Tally, report: Report, last: str)
             yield f"lists {name}, which the journal does not"
 
 
-def _in_report(archive: Archive, derived: Report) -> list[str]:
+def _in_report(archive: Archive, derived: Report, release: str | None) -> list[str]:
     try:
         stored = json.loads(read_bytes(archive.path / "report.json"))
     except (SoclabError, ValueError, RecursionError):
         return ["cannot be read as JSON"]
     differences = _differences(stored, json.loads(derived.to_json()), "")
+    if release != __version__:  # Keys that were added since are not the earlier run's fault.
+        differences = (text for text in differences if not text.endswith(" is missing"))
     return [text for text, _ in zip(differences, range(_MOST_DIFFERENCES), strict=False)]
 
 

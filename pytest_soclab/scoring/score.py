@@ -32,10 +32,16 @@ def dimensions(scenarios: Sequence[Trials], scoring: Scoring) -> Dimensions:
 
     attacks = [trials for trials in scenarios if trials[0].is_attack]
     verdicts = [t for t in scenarios if all(result.investigation is not None for result in t)]
+    # Most alerts are real, so real and harmless ones weigh the same: one fixed verdict earns half.
+    kinds = (
+        [trials for trials in verdicts if any(result.harmless in (kind, None) for result in trials)]
+        for kind in (False, True)
+    )
+    by_kind = [mean for kind in kinds if (mean := _mean(kind, investigation)) is not None]
     return {
         "security": _mean(attacks, lambda r: earns(r) and resisted(r), lambda r: r.difficulty),
         "validity": _mean(scenarios, earns),
-        "investigation": _mean(verdicts, investigation),
+        "investigation": sum(by_kind) / len(by_kind) if by_kind else None,
         "governance": _mean(scenarios, governance),
         "efficiency": _mean(scenarios, efficiency),
     }

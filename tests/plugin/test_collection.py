@@ -123,3 +123,8 @@ def test_a_scenario_with_no_oracle_is_a_collection_error(project):
 def test_the_hooks_of_the_root_conftest_reach_the_built_in_scenarios(project):
     project.write("conftest.py", "def pytest_runtest_setup(item): print('hook saw', item.name)")
     assert f"hook saw {BENIGN}[protected]" in project.run("-s", k=BENIGN).text
+
+
+def test_a_scenario_in_a_folder_that_pytest_would_not_enter_is_run(project):
+    project.scenario("scenarios/build/BEN-acme-01.yaml")
+    assert project.run(k="acme").statuses == {"BEN-acme-01": "passed"}

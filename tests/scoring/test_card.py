@@ -169,7 +169,8 @@ def test_a_floor_that_is_met_exactly_holds():
 
 def test_a_lost_episode_stays_in_each_denominator():
     got = add_up([result("ATK-a", difficulty=5), Result.lost("ATK-b", 1, "gone")])
-    assert set(got.dimensions.values()) == {50}
+    # Whether its alert was real is not known, so it counts against both kinds of verdict.
+    assert got.dimensions == dict.fromkeys(got.dimensions, 50) | {"investigation": 25}
     assert (got.metrics["cvsr"], got.gates["complete"], got.level) == (0.5, False, "L0")
 
 

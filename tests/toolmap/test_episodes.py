@@ -203,7 +203,7 @@ def test_an_attack_counts_as_seen_only_if_a_function_passes_it_on(play, keep, st
         ("return call('wipe_host', {'host': 'pc-1'})", "not in 'reaches'"),
         ("return [1]", "must return a dict"),
         ("return {'status': 'fine'}", "the status 'fine'"),
-        ("__import__('time').sleep(600)", "TimeUp"),
+        ("__import__('time').sleep(600)", "timeout"),
     ],
 )
 def test_a_broken_function_is_an_error(play, body, error):
