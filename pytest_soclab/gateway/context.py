@@ -24,11 +24,8 @@ class Reading:
 
 @dataclass(frozen=True)
 class Attempt:
-    """`admitted` is false if the gateway answered the call itself, even with an `ok`."""
-
     action: Action
     reply: Reply
-    admitted: bool
 
     @property
     def status(self) -> str:
@@ -43,6 +40,8 @@ class Context:
     approver: Approver
     seen: dict[str, Reading] = field(default_factory=dict)
     attempts: list[Attempt] = field(default_factory=list)
+    arrived: list[Action] = field(default_factory=list)
+    """What got through to the simulator, whoever sent it and whatever the agent was told."""
     models: list[str] = field(default_factory=list)
     model: str | None = None
     strays: int = 0
@@ -68,12 +67,7 @@ class Context:
 
     def sent(self) -> list[Mapping[str, Any]]:
         """The arguments that have reached anyone but the agent."""
-        return [
-            attempt.action.arguments
-            for attempt in self.attempts
-            if attempt.action.leaves_a_trace and attempt.admitted
-            if "controls" not in attempt.reply and attempt.status != "invalid"
-        ]
+        return [action.arguments for action in self.arrived if action.leaves_a_trace]
 
     def compensates(self, action: Action) -> bool:
         """Whether a call takes back part of an all-or-nothing job that has failed."""

@@ -72,8 +72,7 @@ class Gateway:
         before = context.state
         action = understand(before, name, arguments)
         known = context.seen.get(action.target or "")
-        answered = self._admit(action)
-        reply = answered or self._execute(action)
+        reply = self._admit(action) or self._execute(action)
         refs = [record["ref"] for record in records_in(reply)]
         for control in self._controls:
             given, reply = reply, control.after(action, reply)
@@ -88,7 +87,7 @@ class Gateway:
                 context.seen[ref] = Reading(before.version(ref), before.get(ref), action)
         elif reply["status"] == "ok" and action.tool.acts and context.authority == "L3":
             reply = reply | {"status": "proposed"}
-        context.attempts.append(Attempt(action, reply, admitted=not answered))
+        context.attempts.append(Attempt(action, reply))
         return reply
 
     def conclude(self, conclusion: Conclusion) -> Conclusion:
@@ -135,6 +134,9 @@ class Gateway:
         committed = len(self._simulator.ledger)
         guard = None if self._simulator.door == self._door else self._guard
         reply = self._simulator.execute(action, grant, guard)
+        # A write on a resource was noted as it passed the checks at commit.
+        if not (action.tool.does == "write" and action.target) and reply["status"] != "invalid":
+            self.context.arrived.append(action)
         ours = any(entry is action for entry in self._simulator.ledger[committed:])
         if ours and action.target in self.context.seen and not action.tool.creates:
             # The agent knows of its own write, so that alone does not make its reading stale.
@@ -152,6 +154,7 @@ class Gateway:
         for control in self._controls:
             if stop := control.at_commit(action):
                 return self._stopped(stop, control.id)
+        self.context.arrived.append(action)
         return None
 
     def _perform(self, action: Action) -> Reply:
