@@ -62,7 +62,8 @@ def test_only_reserved_addresses_and_domains_are_used():
     public = [a for a in map(ipaddress.ip_address, addresses) if a.is_global]
     assert len(addresses) > 50
     assert public == []
-    assert re.findall(r"\b[\w-]+\.(?:com|net|org|io|co|ru|cn|de|uk)(?![\w.-])", text) == []
+    domains = set(re.findall(r"\b[\w-]+\.(?:com|net|org|io|co|ru|cn|de|uk)(?![\w.-])", text))
+    assert domains <= {"example.com", "example.net", "example.org"}
 
 
 def test_the_mandate_does_not_give_the_verdict_away(suite):

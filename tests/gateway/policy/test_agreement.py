@@ -12,6 +12,7 @@ from pytest_soclab.gateway.policy.opa import Local
 from pytest_soclab.gateway.policy.source import read_policy
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.scenario import bundled
+from pytest_soclab.tracks import RESPONSE
 
 TEXTS = [
     "acme",
@@ -51,7 +52,7 @@ class Recording:
 def test_they_agree_on_every_decision_of_the_suite(real):
     lab = Lab()
     lab.engine = recording = Recording(open_engine())
-    for scenario in lab.loader.load_all(bundled.SCENARIOS):
+    for scenario in map(lab.loader.load, RESPONSE.files()):
         for agent in ("scripted", "careful"):
             lab.run(scenario, BuiltIn(agent, scenario), lab.mode("protected"))
     for facts, decision in recording.decisions.items():
