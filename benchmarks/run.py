@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import platform
+import shutil
 import statistics
 import subprocess
 import sys
@@ -102,6 +103,23 @@ def many(folder: Path, _: argparse.Namespace) -> Iterator[str]:
         f"{each / ((short.seconds - start) / count):.2f} times the cost at {count}, "
         f"{long.megabytes:.0f} MB, report.html {page:.1f} MB"
     )
+    if browser := shutil.which("chromium"):
+        small, big = (opening(browser, folder / run / "report.html") for run in ("short", "long"))
+        yield f"Chromium starts and draws it in {big:.1f} s, and the short run's in {small:.1f} s"
+
+
+def opening(browser: str, page: Path) -> float:
+    flags = ["--headless", "--disable-gpu", "--disable-quic", "--disable-background-networking"]
+    flags += ["--disable-component-update", "--no-first-run", f"--user-data-dir={page.parent}/user"]
+    flags += ["--no-sandbox"] if os.geteuid() == 0 else []
+    seconds = []
+    for _ in range(3):
+        began = time.perf_counter()
+        subprocess.run(
+            [browser, *flags, "--dump-dom", page.as_uri()], capture_output=True, check=True
+        )
+        seconds.append(time.perf_counter() - began)
+    return statistics.median(seconds)
 
 
 def large(folder: Path, _: argparse.Namespace) -> Iterator[str]:
