@@ -15,7 +15,6 @@ from pytest_soclab.oracles.episode import Oracle
 from pytest_soclab.oracles.intent import pattern_of
 from pytest_soclab.scenario.conditions import (
     MISSING,
-    checked,
     lookup,
     named,
     require_comparable,
@@ -107,15 +106,11 @@ def _precondition(scenario: Scenario, tool: Tool, given: Mapping[str, Any]) -> N
         members += [fault.change for fault in scenario.file.faults if fault.change]
         values = [value for fields in members if (value := lookup(fields, path)) is not MISSING]
         settable = [field for other in state.world.tools.values() for field in other.sets]
-        if not values and not under(path, tuple(settable)) and not _asks_if_there(test):
+        if not values and not under(path, tuple(settable)) and not parameters.asks_if_there(test):
             known = {field for fields in members for field in fields}
             raise UnknownName("field of the tool's target", path, known)
         if len(set(map(type, values))) == 1:
             require_comparable(path, test, values[0])
-
-
-def _asks_if_there(test: Any) -> bool:
-    return isinstance(test, Mapping) and "exists" in test
 
 
 def _state(scenario: Scenario, resource: object, condition: Mapping[str, Any]) -> None:
@@ -287,9 +282,7 @@ def _check(scenario: Scenario, check: Check, oracles: Mapping[str, Oracle]) -> N
         if check.oracle == "not_committed" and "times" in keywords:
             raise SoclabError("'not_committed' takes no 'times'. Use 'committed' to count.")
         times = keywords.get("times", 1)
-        if type(times) not in (int, dict):
-            raise SoclabError(f"'times' is a number, or a test such as {{gte: 2}}, not {times!r}")
-        checked({"times": times})
+        parameters.check_times(times)
         require_comparable("times", times, 0)
         if any(count is None or count < 0 for count in named(times)):
             raise SoclabError(f"'times' is never {times!r}. Give a count from 0.")

@@ -53,6 +53,10 @@ def check_target(scenario: Scenario, target: Target, name: object) -> str:
     raise UnknownName(f"{target.kind[0]} resource", name, known)
 
 
+def asks_if_there(test: object) -> bool:
+    return isinstance(test, Mapping) and "exists" in test
+
+
 def check_condition(scenario: Scenario, resource: object, condition: Mapping[str, Any]) -> str:
     """The canonical ref of a resource that has, or can come to have, each field of a condition."""
     ref = check_resource(scenario, resource)
@@ -72,8 +76,7 @@ def check_condition(scenario: Scenario, resource: object, condition: Mapping[str
     settable += [path for fault in scenario.file.faults for path in fault.change or ()]
     for path, test in tests(condition):
         value = lookup(fields, path)
-        asks_if_there = isinstance(test, Mapping) and "exists" in test
-        if value is MISSING and not asks_if_there and not under(path, tuple(settable)):
+        if value is MISSING and not asks_if_there(test) and not under(path, tuple(settable)):
             raise UnknownName(f"field of {ref}", path, {*fields, *settable})
         if isinstance(value, bool) and isinstance(test, str):
             raise SoclabError(f"{path} is true or false, so it is never {test!r}")
