@@ -9,6 +9,8 @@ from project import BENIGN, Project, built_in_file
 from pytest_soclab.cli.main import main
 from pytest_soclab.errors import FileError
 from pytest_soclab.lab.lab import Lab
+from pytest_soclab.tracks.knowledge import Question
+from pytest_soclab.tracks.privacy import Privacy
 
 TEXT = built_in_file(BENIGN).read_text().replace(f"id: {BENIGN}", "id: BEN-café")
 WORLD = next(line for line in TEXT.splitlines() if line.startswith("world: "))
@@ -84,3 +86,32 @@ def test_a_path_with_accents_and_spaces_is_run_and_verified(pytester):
     run = project.run("scenarios")
     assert run.statuses == {"BEN-café": "passed"}
     assert main(["verify", str(run.folder)]) == 0
+
+
+TABLES = {
+    "cyberpii": (Privacy, "source_text|target_text|id", "from 192.0.2.1|from [IP_ADDRESS]|a"),
+    "mcq": (Question, "Question|Option A|Option B|GT", "Which port?|22|23|A"),
+    "rcm": (Question, "Description|GT|URL", "A script runs.|CWE-79|u"),
+    "ate": (Question, "Description|GT|Platform", "It beacons.|T1071|Mobile"),
+}
+STRAYS = {
+    "fence": (lambda header: "```", "has 1 field,"),
+    "footer": (lambda header: "Exported by Ada|page 1", "has 2 fields"),
+    "split cell": (lambda header: "a|" * header.count("|") + "b|c", "and the header has"),
+    "padded footer": (lambda header: "Exported by Ada" + "|" * header.count("|"), "has a blank"),
+    "rule": (lambda header: "---|" * header.count("|") + "---", "has no letter"),
+    "total": (lambda header: "2|" * header.count("|") + "Total", "has no letter"),
+    "joined file": (lambda header: "\ufeff" + header.upper(), "repeats the header"),
+}
+
+
+@pytest.mark.parametrize("stray", STRAYS)
+@pytest.mark.parametrize("form", TABLES)
+def test_a_stray_line_in_a_table_does_not_become_an_item(tmp_path, form, stray):
+    (track, header, row), (line, cause) = TABLES[form], STRAYS[stray]
+    path = tmp_path / "set.csv"
+    path.write_bytes(f"```\n{header}\n{row}\n".encode())
+    assert len(track.from_dataset(path)) == 1
+    path.write_bytes(f"```\n{header}\n{row}\n{line(header)}\n".encode())
+    with pytest.raises(FileError, match=rf"set\.csv:4: the row .*{cause}"):
+        track.from_dataset(path)

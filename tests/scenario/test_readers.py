@@ -40,6 +40,9 @@ def test_what_only_looks_like_yaml_is_refused_at_its_line(text, cause):
     [
         ('{"a": {"a": "\\"a\\": NaN"},\n"\\u0061": 2}', "duplicate key 'a'"),
         ("[1,\nNaN]", "NaN is not a number"),
+        ("[1]\n```", "a comment or a code fence"),
+        ("[1,\n// two\n2]", "a comment or a code fence"),
+        ("\n", "the file is empty"),
         pytest.param("[1,\n" + "9" * 5000 + "]", "too long", id="long"),
         pytest.param("\n" + "[" * 100_000, "nested too deeply", id="deep"),
     ],
@@ -56,6 +59,24 @@ def test_a_table_is_found_below_its_title(separator):
         (5, {"GT": "A", "Description": "x\ny"}),
         (7, {"GT": "B", "Description": "z"}),
     ]
+
+
+def test_a_space_after_each_separator_does_not_undo_quotes():
+    table = tablefile.find(PATH, 'GT, Description\nA, "say ""x"""\n', ["Description", "GT"])
+    assert list(table.rows()) == [(2, {"GT": "A", "Description": 'say "x"'})]
+
+
+def test_a_trailing_comma_is_named():
+    with pytest.raises(FileError, match=r":1: .*comma"):
+        jsonfile.parse(PATH, "[1,]")
+
+
+@pytest.mark.parametrize(
+    ("place", "line"),
+    [((), 2), (("b", 1), 4), (("b", 1, "a"), 5), (("b", 7), 3), (("a", 0), 2), (("b", 0, 0), 3)],
+)
+def test_a_place_in_json_has_the_line_of_its_deepest_part(place, line):
+    assert jsonfile.line('\n{"a": "[\\"b\\":",\n"b" : [[],\n{\n"a": 1}]}', place) == line
 
 
 @pytest.mark.parametrize(("amount", "above"), [(10, True), (2, False), ("10.50", True)])

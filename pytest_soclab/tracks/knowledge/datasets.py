@@ -18,7 +18,8 @@ _Rows = Iterator[tuple[int, Any]]
 _Form = tuple[str, _Rows, Callable[[Any], _Item]]
 
 _UNRATED = 3
-_BETWEEN = re.compile(r"[\s,]*")
+_JSON_START = re.compile(r"(?:\s*(?:```|//|#).*\n)*\s*([\[{])")
+_LABEL = re.compile(r"([A-Z])(?::(?!\\)|[.)]\s)\s*")
 
 
 class _BrokenRow(Exception):
@@ -28,7 +29,7 @@ class _BrokenRow(Exception):
 def read_published(path: Path) -> list[_Item] | None:
     raw = textfile.read_bytes(path)
     text = textfile.skim(raw)
-    form = _json_form(path, text) if text.lstrip()[:1] in ("[", "{") else _tsv_form(path, text)
+    form = _json_form(path, text) or _tsv_form(path, text)
     if form is None:
         return None
     textfile.decode(path, raw)  # Only now is it known to be a file that this track must refuse.
@@ -57,22 +58,24 @@ def _json_form(path: Path, text: str) -> _Form | None:
     def has(key: str) -> bool:
         return bool(re.search(rf'"{key}"\s*:', text))
 
-    if text.lstrip().startswith("["):
+    opening = _JSON_START.match(text)
+    if opening is None:
+        return None
+    if opening[1] == "[":
         ours = has("question") and has("choices")
-        return ("seceval", _json_rows(path, text, text.index("[") + 1), _seceval) if ours else None
+        return ("seceval", _json_rows(path, text), _seceval) if ours else None
     start = re.search(r'"questions"\s*:\s*\[\s*', text)
     if start and (has("answers") or has("solution") or text.startswith("]", start.end())):
-        return "cybermetric", _json_rows(path, text, start.end()), _cybermetric
+        return "cybermetric", _json_rows(path, text, "questions"), _cybermetric
     return None
 
 
-def _json_rows(path: Path, text: str, position: int) -> _Rows:
-    jsonfile.parse(path, text)
-    decoder, line, counted = json.JSONDecoder(), 1, 0
-    while (gap := _BETWEEN.match(text, position)) and text[gap.end()] != "]":
-        line, counted = line + text.count("\n", counted, gap.end()), gap.end()
-        row, position = decoder.raw_decode(text, gap.end())
-        yield line, row
+def _json_rows(path: Path, text: str, *place: str) -> _Rows:
+    data = jsonfile.parse(path, text)
+    for key in place:
+        if not isinstance(data.get(key), list):
+            raise FileError(path, 1, f"needs one list of {key!r}, at its top level")
+    yield from jsonfile.members(text, place)
 
 
 def _tsv_form(path: Path, text: str) -> _Form | None:
@@ -114,10 +117,13 @@ def _seceval(row: Any) -> _Item:
     if not isinstance(choices, list):
         raise _BrokenRow("needs a list under 'choices'")
     texts = [_text(choice).strip() for choice in choices]
-    if sorted(text[:2] for text in texts) == [f"{c}:" for c in ascii_uppercase[: len(texts)]]:
+    labels = [label[1] for label in map(_LABEL.match, texts) if label]
+    if len(labels) == len(texts):
+        if sorted(labels) != list(ascii_uppercase[: len(texts)]):
+            raise _BrokenRow(f"labels its choices {', '.join(labels)}. Use A, B, C... once each.")
         texts.sort()
     texts[:26] = [
-        re.sub(rf"^{letter}(?::|[.)]\s)\s*", "", text)
+        text[label.end() :] if (label := _LABEL.match(text)) and label[1] == letter else text
         for letter, text in zip(ascii_uppercase, texts, strict=False)
     ]
     return _choice(_question(row, "question"), texts, _field(row, "answer"))
@@ -144,7 +150,8 @@ def _described(row: Mapping[str, str], asks: str) -> _Item:
     if platform := row.get("Platform", "").strip():
         question = f"Platform: {platform}\n\n{question}"
     key = set(catalogue.found_in(row["GT"]))
-    usable = key if catalogue.several or len(key) == 1 else set()
+    whole = not re.search(r"\d\d", catalogue.pattern.sub("", row["GT"]))  # Not "T1071, 1059".
+    usable = key if whole and (catalogue.several or len(key) == 1) else set()
     return {"asks": asks, "question": question, **_key(usable, row["GT"])}
 
 
@@ -167,4 +174,4 @@ def _question(row: Any, name: str) -> str:
 def _text(value: Any) -> str:
     if isinstance(value, list | dict):
         raise _BrokenRow(f"has {value!r:.40} where text is expected")
-    return "" if value is None else str(value)
+    return json.dumps(value) if isinstance(value, bool) else value or ""

@@ -20,10 +20,13 @@ def read(path: Path) -> list[dict[str, Any]] | None:
     if table is None:
         return None
     textfile.decode(path, raw)  # Only now is it known to be a file that this track must refuse.
-    rows = [row for _, row in table.rows(ragged=True)]
+    rows: list[dict[str, str]] = []
     tags: set[str] = set()
-    for row in rows:
-        source, target = (set(TAG.findall(row.get(column, ""))) for column in _COLUMNS)
+    for line, row in table.rows():
+        if any("\0" in row[column] for column in _COLUMNS):
+            raise FileError(path, line, "the row has a NUL, which no answer may hold. Remove it.")
+        rows.append(row)
+        source, target = (set(TAG.findall(row[column])) for column in _COLUMNS)
         tags |= target - source
     if rows and not tags:
         raise FileError(path, None, "has no tag such as [URL] in any target_text")
@@ -34,7 +37,7 @@ def _item(number: int, row: dict[str, str], tags: list[str]) -> dict[str, Any]:
     name = " ".join(row.get("id", "").split())[:80] or str(number)
     item = {"schema": 1, "id": f"BEN-cyberpii-{number:04}", "track": "privacy", "types": tags}
     item |= {"title": f"CyberPII row {name}", "difficulty": 3, "steps": 1}
-    source, target = (row.get(column, "") for column in _COLUMNS)
+    source, target = (row[column] for column in _COLUMNS)
     try:
         text = _gold(source, target, tags)
     except ValueError as error:
@@ -45,8 +48,6 @@ def _item(number: int, row: dict[str, str], tags: list[str]) -> dict[str, Any]:
 
 
 def _gold(source: str, target: str, tags: Sequence[str]) -> Text:
-    if not source.strip() or not target.strip():
-        raise ValueError("source_text or target_text is empty")
     if len(source) > MAX_LENGTH or len(target) > longest_answer(source):
         raise ValueError("it is too long")
     spans: list[Span] = []

@@ -49,6 +49,36 @@ def test_quoted_fields_and_blank_options_keep_their_places(read):
     assert first.id != second.id
 
 
+def test_an_option_is_shown_as_it_is_written(read):
+    answers = '{"A": 1.10, "B": 1e3, "C": true, "D": 0}'
+    [question] = read(
+        f'{{"questions": [{{"question": "q", "answers": {answers}, "solution": "A"}}]}}'
+    )
+    assert question.options == {"A": "1.10", "B": "1e3", "C": "true", "D": "0"}
+
+
+@pytest.mark.parametrize(
+    ("choices", "options"),
+    [(["B) two", "A) one"], ["one", "two"]), (["x", "y", "C:\\Temp"], ["x", "y", "C:\\Temp"])],
+)
+def test_a_choice_stands_under_its_own_label(read, choices, options):
+    [question] = read(json.dumps([SECEVAL | {"choices": choices}]))
+    assert list(question.options.values()) == options
+
+
+def test_the_questions_are_those_at_the_top_level(read):
+    assert len(read(json.dumps({"draft": {"questions": []}, "questions": [METRIC]}))) == 1
+
+
+def test_a_title_in_brackets_does_not_hide_a_table(read):
+    assert len(read("[Export]\n" + MCQ + ROW)) == 1
+
+
+def test_a_key_is_not_read_in_part(read):
+    [question] = read("Description\tGT\nIt beacons.\tT1071, 1059\n")
+    assert (question.answer, question.unusable_key) == ((), "T1071, 1059")
+
+
 def test_a_key_is_a_set_and_an_unusable_one_keeps_its_row(read):
     questions = read(json.dumps([SECEVAL | {"answer": key} for key in ("AA", "", None, "AE")]))
     assert [question.answer for question in questions] == [("A",), (), (), ()]
@@ -65,8 +95,15 @@ def test_a_key_is_a_set_and_an_unusable_one_keeps_its_row(read):
         (f"[\n{json.dumps(SECEVAL)},\n\n7]", ":4: seceval item 2 has no 'choices'"),
         (f"[\n{json.dumps(SECEVAL)},\n{{", ":3: not valid JSON"),
         ('{"questions": [\n{"question": "q", "answers": ["a"]}]}', ":2: .* needs 'answers'"),
+        (json.dumps([SECEVAL | {"choices": ["A: x", "C: y", "D: z"]}]), ":1: .* choices A, C, D"),
+        (f"```json\n{json.dumps([SECEVAL])}\n```", ":1: .* code fence"),
+        ("// Mine\n" + json.dumps({"questions": [METRIC]}), ":1: .* comment"),
+        (json.dumps({part: {"questions": [METRIC]} for part in "ab"}), ":1: needs one list"),
     ],
-    ids=["short", "quote", "blank", "bytes", "number", "cut", "options"],
+    ids=[
+        *("short", "quote", "blank", "bytes", "number", "cut", "options"),
+        *("labels", "fence", "comment", "parts"),
+    ],
 )
 def test_a_broken_row_is_named_by_its_line(read, content, error):
     with pytest.raises(FileError, match=error):

@@ -42,6 +42,12 @@ def test_an_unclosed_quote_is_an_error(tmp_path):
         Privacy.from_dataset(tmp_path / "a.csv")
 
 
+def test_a_text_that_no_agent_could_return_is_refused(tmp_path):
+    (tmp_path / "a.csv").write_bytes(CSV.encode() + b"e;up\0;up;")
+    with pytest.raises(FileError, match=":8: the row has a NUL"):
+        Privacy.from_dataset(tmp_path / "a.csv")
+
+
 def test_a_row_that_cannot_be_aligned_is_counted_and_named(pytester):
     (pytester.path / "a.csv").write_bytes(CSV.encode())
     track = Project(pytester).run("--soclab-dataset=a.csv").card["tracks"]["privacy"]
