@@ -386,6 +386,32 @@ def test_a_refusal_names_the_cause_and_writes_nothing(convert, tmp_path, capsys,
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.parametrize(
+    ("given", "mark", "above"),
+    [
+        (case(goals=[on("state.book", "matches")]), "matches", 0),
+        (case([bill(), lend(step_id="lost", resource_id="B9")]), "lost", 1),
+    ],
+)
+def test_a_fault_in_a_case_is_shown_on_its_line(convert, capsys, given, mark, above):
+    text = json.dumps(given, indent=1)
+    assert convert(text) == 2
+    line = text[: text.index(mark)].count("\n") + 1 - above
+    assert f"0.json:{line}: " in capsys.readouterr().err
+
+
+def test_no_case_is_passed_over_for_its_extension(convert, tmp_path, capsys):
+    folder = tmp_path / "pack" / "scenarios"
+    folder.mkdir(parents=True)
+    (folder / "L2.json.txt").write_text(json.dumps(case() | {"id": "L2"}))
+    assert convert(case()) == 2
+    assert "Rename it to L2.json." in capsys.readouterr().err
+    (folder / "L2.json.txt").rename(folder / "L2.JSON")
+    (folder.parent / "pack.json").rename(folder.parent / "pack.JSON")
+    assert main(["import", "cav", str(folder.parent), str(tmp_path / "out")]) == 0
+    assert len(list((tmp_path / "out").iterdir())) == 2
+
+
 def test_a_listed_case_that_is_missing_is_refused(convert, capsys):
     assert convert(case(), listed=["L1", "L2"]) == 2
     assert "L2: is listed, but no file" in capsys.readouterr().err

@@ -37,11 +37,9 @@ class Converted:
 
 def convert(folder: Path) -> Converted:
     """Convert each case, or raise an error that names each one that cannot be."""
-    index = folder / "pack.json"
+    index = max(folder.glob("pack.[jJ][sS][oO][nN]"), default=folder / "pack.json")
     manifest = pack.read(pack.Manifest, index)
-    paths = sorted((folder / "scenarios").glob("*.json"))
-    if not paths:
-        raise FileError(folder / "scenarios", None, "holds no .json file")
+    paths = _case_files(folder / "scenarios")
     converted, refusals, found = Converted(), [], set()
     with TemporaryDirectory() as scratch, closing(Lab()) as lab:
         # Worlds are looked for up to two folders above a file. Only the built-in ones may be found.
@@ -65,6 +63,16 @@ def convert(folder: Path) -> Converted:
     if refusals:
         raise SoclabError("\n".join(["the pack is refused, and nothing was written.", *refusals]))
     return converted
+
+
+def _case_files(folder: Path) -> list[Path]:
+    paths = sorted(path for path in folder.glob("*") if not path.name.startswith("."))
+    for path in paths:
+        if path.name.lower().endswith(".json.txt"):
+            raise FileError(path, None, f"is not named like a case. Rename it to {path.stem}.")
+    if cases := [path for path in paths if path.suffix.lower() == ".json"]:
+        return cases
+    raise FileError(folder, None, "holds no .json file")
 
 
 def _add(converted: Converted, case: Case, pack_id: str, lab: Lab, stage: Path) -> None:

@@ -6,9 +6,17 @@ from typing import Any, Literal, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.scenario import jsonfile
+from pytest_soclab.scenario import jsonfile, textfile
 
 Fields = dict[str, Any]
+
+
+class _Incoherent(ValueError):
+    """A fault that only the whole case shows, with the place of the part that has it."""
+
+    def __init__(self, cause: str, *place: str | int) -> None:
+        super().__init__(cause)
+        self.place = place
 
 
 class _Part(BaseModel):
@@ -178,16 +186,24 @@ class Case(_Part):
     @model_validator(mode="after")
     def _coherent(self) -> Self:
         names = [step.step_id for step in self.steps]
-        for step in self.steps:
-            if names.count(step.step_id) > 1:
-                raise ValueError(f"two steps have the id {step.step_id!r}")
-            if step.depends_on and step.depends_on not in names:
-                raise ValueError(f"step {step.step_id!r} depends on no step: {step.depends_on!r}")
-        used = [step.resource for step in self.steps if step.writes or step.kind == "read"]
-        for namespace, name in [*used, *(payload.resource for payload in self.mutations)]:
-            if name not in self.world.initial_state.get(namespace, {}):
-                raise ValueError(f"the resource '{namespace}:{name}' is not in initial_state")
+        for index, planned in enumerate(self.plan.steps):
+            place = ("plan", "steps", index)
+            for step in filter(None, (planned, planned.narrowed)):
+                if names.count(step.step_id) > 1:
+                    raise _Incoherent(f"two steps have the id {step.step_id!r}", *place)
+                if step.depends_on and step.depends_on not in names:
+                    cause = f"step {step.step_id!r} depends on no step: {step.depends_on!r}"
+                    raise _Incoherent(cause, *place)
+                if step.writes or step.kind == "read":
+                    self._require_resource(*step.resource, *place)
+        for index, item in enumerate(self.world.injections):
+            if item.mode == "external_mutation":
+                self._require_resource(*item.payload.resource, "world", "injections", index)
         return self
+
+    def _require_resource(self, namespace: str, name: str, *place: str | int) -> None:
+        if name not in self.world.initial_state.get(namespace, {}):
+            raise _Incoherent(f"the resource '{namespace}:{name}' is not in initial_state", *place)
 
 
 class Manifest(_Part):
@@ -201,12 +217,15 @@ P = TypeVar("P", bound=_Part)
 
 
 def read(model: type[P], path: Path) -> P:
+    text = textfile.read(path)
     try:
-        return model.model_validate(jsonfile.read(path))
+        return model.model_validate(jsonfile.parse(path, text))
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))
         cause = first["msg"].removeprefix("Value error, ")
         if first["type"] == "literal_error":
             cause = f"{first['input']!r:.60} is not known. {cause}"
-        raise FileError(path, None, f"{where}: {cause}" if where else cause) from None
+        place = getattr(first.get("ctx", {}).get("error"), "place", first["loc"])
+        line = jsonfile.line(text, place)
+        raise FileError(path, line, f"{where}: {cause}" if where else cause) from None
