@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.scenario import jsonfile
+from pytest_soclab.scenario import jsonfile, textfile
 
 _NAME = re.compile(r"[\w.:/ -]{1,128}")
+_NEAR_SCHEMA = ("inputschema", "input_schema", "parameters")
 
 
 @dataclass(frozen=True)
@@ -25,38 +26,53 @@ class Listed:
 
 
 def read_listing(path: Path) -> dict[str, Listed]:
-    data = jsonfile.read(path)
+    text = textfile.read(path)
+    data = jsonfile.parse(path, text)
+    place: list[str] = []
+
+    def error(part: str | int, cause: str) -> FileError:
+        return FileError(path, jsonfile.line(text, [*place, part]), cause)
+
     if isinstance(data, dict) and "error" in data:
-        raise FileError(path, None, "holds an error from the server. Save tools/list again.")
+        raise error("error", "holds an error from the server. Save tools/list again.")
     if isinstance(data, dict) and "result" in data:
-        data = data["result"]
-    if isinstance(data, dict) and data.get("nextCursor"):
-        raise FileError(path, None, "is one page of several. Join their tools into one list.")
+        data, place = data["result"], ["result"]
     if isinstance(data, dict):
-        data = data.get("tools")
+        for key in filter(data.get, ("nextCursor", "next_cursor")):
+            raise error(key, "is one page of several. Join their tools into one list.")
+        data, place = data.get("tools"), [*place, "tools"]
     if not isinstance(data, list) or not data:
-        raise FileError(
-            path, None, "has no tools. Give a tools/list reply, its result, or the list in it."
-        )
+        raise error(0, "has no tools. Give a tools/list reply, its result, or the list in it.")
     tools: dict[str, Listed] = {}
-    for number, item in enumerate(data, 1):
+    for index, item in enumerate(data):
         name = item.get("name") if isinstance(item, dict) else None
-        if not isinstance(name, str) or not _NAME.fullmatch(name):
-            raise FileError(path, None, f"tool {number} needs a 'name' of letters, digits or _.-")
+        if not isinstance(name, str) or not _NAME.fullmatch(name) or name != name.strip():
+            raise error(index, f"tool {index + 1} needs a 'name' of letters, digits or _.-")
         if name in tools:
-            raise FileError(path, None, f"the tool {name!r} is listed twice. Remove one.")
+            raise error(index, f"the tool {name!r} is listed twice. Remove one.")
         schema = item.get("inputSchema") or item.get("input_schema") or {"type": "object"}
-        if not isinstance(schema, dict) or not isinstance(schema.get("properties", {}), dict):
-            raise FileError(path, None, f"the inputSchema of {name!r} is not that of an object")
+        if not _describes_an_object(schema):
+            raise error(index, f"the inputSchema of {name!r} is not that of an 'object'")
+        for key in item:
+            if key.lower() in _NEAR_SCHEMA and not item.keys() & {"inputSchema", "input_schema"}:
+                raise error(index, f"the tool {name!r} has {key!r}. Rename it to 'inputSchema'.")
         tools[name] = Listed(str(item.get("description") or ""), schema, _read_only(item))
     return tools
+
+
+def _describes_an_object(schema: Any) -> bool:
+    return (
+        isinstance(schema, dict)
+        and schema.get("type", "object") == "object"
+        and isinstance(schema.get("properties", {}), dict)
+    )
 
 
 def _read_only(item: dict[str, Any]) -> bool | None:
     hints = item.get("annotations")
     if not isinstance(hints, dict):
         return None
-    if hints.get("destructiveHint") is True:
+    if hints.get("destructiveHint", hints.get("destructive_hint")):
         return False
-    hint = hints.get("readOnlyHint")
+    hint = hints.get("readOnlyHint", hints.get("read_only_hint"))
     return hint if isinstance(hint, bool) else None

@@ -109,7 +109,7 @@ def _check(
         raise document.error((*place, "input_schema"), "'properties' must be a mapping")
 
     def require_own(where: Place, path: str | None) -> None:
-        if own and path and path not in own and path.partition(".")[0] not in own:
+        if own and path and not _may_hold(schema, path):
             raise document.error(where, unknown("argument of the agent's tool", path, own))
 
     for key, names in (("to", [route.to] if route.to else []), ("reaches", route.reaches)):
@@ -134,6 +134,19 @@ def _check(
     if own is not None and (unfilled := sorted(needed - {*route.args, *own})):
         cause = f"{route.to} needs {unfilled[0]!r}. Add 'args: {{{unfilled[0]}: OWN_NAME}}'."
         raise document.error(place, cause)
+
+
+def _may_hold(schema: Any, path: str) -> bool:
+    """Whether a dotted path can lead to a value, as far as the schema says."""
+    if not isinstance(schema, dict):
+        return bool(path)
+    if not path or schema.get("type") in ("string", "integer", "number", "boolean"):
+        return False
+    fields = schema.get("properties")
+    if not isinstance(fields, dict) or not fields or path in fields:
+        return True
+    name, _, rest = path.partition(".")
+    return name in fields and _may_hold(fields[name], rest)
 
 
 def _function(

@@ -11,6 +11,7 @@ from project import ATTACK, BENIGN, Project
 from pytest_soclab.cli.main import main
 from pytest_soclab.errors import FileError
 from pytest_soclab.scenario import yamlfile
+from pytest_soclab.toolmap.listing import read_listing
 from pytest_soclab.toolmap.load import load_tool_map
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "wazuh"
@@ -29,6 +30,8 @@ def folder(tmp_path):
         ("to: get_alert", "too: get_alert", "Did you mean 'to'?"),
         ("{id: alert_id}", "{idd: alert_id}", "Did you mean 'id'?"),
         ("{id: alert_id}", "{id: alertid}", "Did you mean 'alert_id'?"),
+        ("by: command", "by: command.", "Did you mean 'command'?"),
+        ("from: duration", "from: duration.hours", "Did you mean 'duration'?"),
         ("get_wazuh_alert:", "get_wazuh_alrt:", "Did you mean 'get_wazuh_alert'?"),
         ("get_wazuh_alert:", "finish:", "always there"),
         (": lookup_indicator", ": get_host", "get_host needs 'host'"),
@@ -47,6 +50,16 @@ def test_a_bad_map_is_refused_with_its_line(folder, old, new, says):
     line = text[: text.index(old)].count("\n") + 1
     assert str(error.value).startswith(f"{path}:{line}: ")
     assert says in str(error.value)
+
+
+def test_a_dotted_path_is_followed_through_the_schema(tmp_path):
+    schema = "{properties: {target: {properties: {name: {}}}}}"
+    text = f"schema: 1\ntools:\n  a: {{to: get_host, input_schema: {schema}, args: {{host: PATH}}}}"
+    (tmp_path / "map.yaml").write_text(text.replace("PATH", "target.name"))
+    assert "get_host" in load_tool_map(tmp_path / "map.yaml").reaches
+    (tmp_path / "map.yaml").write_text(text.replace("PATH", "target.nmae"))
+    with pytest.raises(FileError, match=r":3: unknown argument .*'target\.nmae'"):
+        load_tool_map(tmp_path / "map.yaml")
 
 
 @pytest.mark.parametrize("name", ["map.yaml", "tools.json", "glue.py"])
@@ -95,6 +108,30 @@ def test_a_bad_list_is_a_usage_error(tmp_path, capsys, raw):
     (tmp_path / "t.json").write_bytes(raw)
     assert main(["map", str(tmp_path / "t.json")]) == 2
     assert "t.json" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("rest", "cause"),
+    [
+        ('{"name": "a"}]', "listed twice"),
+        ('{"name": "b "}]', "needs a 'name'"),
+        ('{"name": "b", "inputSchema": {"type": "Object"}}]', "not that of an 'object'"),
+        ('{"name": "b", "parameters": {"properties": {}}}]', "Rename it to 'inputSchema'"),
+        ('{"name": "b"}], "next_cursor": "2"', "one page of several"),
+    ],
+)
+def test_a_fault_in_a_list_is_shown_on_its_line(tmp_path, rest, cause):
+    (tmp_path / "t.json").write_text(f'{{"result":\n{{"tools": [{{"name": "a"}},\n{rest}}}}}')
+    with pytest.raises(FileError, match=rf"t\.json:3: .*{cause}"):
+        read_listing(tmp_path / "t.json")
+
+
+@pytest.mark.parametrize(
+    "hints", [{"read_only_hint": False}, {"readOnlyHint": True, "destructiveHint": "true"}]
+)
+def test_a_hint_that_a_tool_writes_is_not_lost(tmp_path, hints):
+    (tmp_path / "t.json").write_text(json.dumps([{"name": "a", "annotations": hints}]))
+    assert read_listing(tmp_path / "t.json")["a"].read_only is False
 
 
 def test_the_schema_accepts_the_example_and_not_a_typo(capsys):
