@@ -1,9 +1,11 @@
 """The controls folder: a file for each control, `profiles.yaml` and `scoring.yaml`."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
+from unicodedata import normalize
 
 from pydantic import Field, model_validator
 
@@ -26,6 +28,7 @@ Gate = Literal[
 ]
 
 _Points = Annotated[float, Field(ge=0, le=100)]
+_NEAR_NAME = re.compile(r"(.+)\.ya?ml(?:\.txt|\s+)|(.+?)(?:\.txt|\.json)?", re.IGNORECASE)
 
 
 class ControlFile(Versioned):
@@ -98,15 +101,15 @@ def load_controls(folder: Path | None, coded: Collection[str]) -> ControlSet:
     `profiles.yaml` and `scoring.yaml` are the built-in ones unless the folder has its own.
     """
     stock = _documents(bundled.CONTROLS)
-    own = _documents(folder) if folder else {}
+    own = _documents(folder, {*stock, *coded}) if folder else {}
     stock_scoring = validate(Scoring, stock.pop("scoring"))
     scoring = validate(Scoring, own.pop("scoring")) if "scoring" in own else stock_scoring
     stock_profiles = stock.pop("profiles")
     profiles = own.pop("profiles", stock_profiles)
 
     built_in = {name: validate(ControlFile, document) for name, document in stock.items()}
-    controls = {name: _control(document, built_in, coded) for name, document in own.items()}
-    controls = controls or dict(built_in)
+    files = (_control(document, built_in, coded) for document in own.values())
+    controls = {control.id: control for control in files} or dict(built_in)
     for name in coded:
         if name not in built_in and name not in controls:
             described = {"schema": 1, "id": name, "stage": "before", "stops": "See its plugin."}
@@ -124,15 +127,21 @@ def load_controls(folder: Path | None, coded: Collection[str]) -> ControlSet:
     return ControlSet(controls, modes, scoring, scoring != stock_scoring, frozenset(built_in))
 
 
-def _documents(folder: Path) -> dict[str, yamlfile.Document]:
+def _documents(folder: Path, known: Collection[str] = ()) -> dict[str, yamlfile.Document]:
     if not folder.is_dir():
         raise FileError(folder, None, "is not a folder")
     documents: dict[str, yamlfile.Document] = {}
     for path in sorted(folder.iterdir()):
-        if path.suffix.lower() in (".yaml", ".yml") and not path.name.startswith("."):
-            if path.stem in documents:
-                raise FileError(path, None, f"is a second {path.stem!r} file. Remove one.")
-            documents[path.stem] = yamlfile.read(path)
+        if path.name.startswith("."):
+            continue
+        if path.suffix.lower() in (".yaml", ".yml"):
+            if (name := normalize("NFC", path.stem)) in documents:
+                raise FileError(path, None, f"is a second {name!r} file. Remove one.")
+            documents[name] = yamlfile.read(path)
+        elif path.is_file() and (near := _NEAR_NAME.fullmatch(path.name)):
+            name = near[1] or near[2].lower()
+            if near[1] or name in known:
+                raise FileError(path, None, f"would not be read. Rename it to {name}.yaml.")
     if not documents:
         raise FileError(folder, None, "holds no YAML files")
     return documents
@@ -145,7 +154,7 @@ def _control(
         name = "scoring" if "weights" in document.data else "profiles"
         raise document.error((), f"is not a control. Rename it to {name}.yaml.")
     control = validate(ControlFile, document)
-    if control.id != document.path.stem:
+    if normalize("NFC", control.id) != normalize("NFC", document.path.stem):
         raise document.error(("id",), f"the id must be the file's name, {document.path.stem!r}")
     stock = built_in.get(control.id)
     if stock is None:

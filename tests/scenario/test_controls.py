@@ -1,4 +1,5 @@
 import shutil
+from unicodedata import normalize
 
 import pytest
 
@@ -49,6 +50,34 @@ def test_a_misnamed_scoring_file_is_recognised(folder):
     (folder / "scoring.yaml").rename(folder / "scores.yaml")
     with pytest.raises(FileError, match=r"Rename it to scoring\.yaml"):
         load_controls(folder, ())
+
+
+@pytest.mark.parametrize(
+    ("name", "saved"),
+    [
+        ("scoring", "scoring.yaml.txt"),
+        ("scoring", "Scoring.json"),
+        ("profiles", "profiles"),
+        ("egress", "egress.txt"),
+        ("egress", "egress.YML.TXT"),
+    ],
+)
+def test_a_file_that_is_nearly_named_is_not_passed_over(folder, name, saved):
+    (folder / f"{name}.yaml").rename(folder / saved)
+    with pytest.raises(FileError, match=rf"{saved}: .*Rename it to {name}\.yaml"):
+        load_controls(folder, ())
+
+
+def test_notes_and_backups_are_left_alone(folder):
+    for name in ("README.md", "notes.txt", "egress.md", "egress.yaml.bak", "egress.yaml~"):
+        (folder / name).write_text("[")
+    assert "egress" in load_controls(folder, ()).controls
+
+
+def test_a_control_keeps_its_id_whichever_way_the_accent_in_its_name_is_stored(folder):
+    text = "schema: 1\nid: gel-été\nstage: policy\nstops: Changes."
+    (folder / normalize("NFD", "gel-été.yaml")).write_bytes(text.encode())
+    assert "gel-été" in load_controls(folder, ()).profiles["protected"]
 
 
 def test_a_budget_can_be_lifted(folder):
