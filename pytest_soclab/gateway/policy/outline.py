@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from pytest_soclab.gateway.policy.source import Source
 
@@ -19,8 +20,7 @@ _TOKEN = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     text: str
     line: int
     depth: int
@@ -35,8 +35,7 @@ class Token:
         return self.text.partition(".")[0]
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     """One definition. Its first token is its name."""
 
     path: Path
@@ -88,14 +87,40 @@ def outline(source: Source) -> list[Rule]:
 
 
 def inputs(source: Source) -> set[tuple[str, ...]]:
-    """Paths in `input` under which lies all that the policy can read of it."""
-    return {
-        tuple(token.text.split(".")[1:])
+    """Paths in `input` under which lies all that the policy can read of it.
+
+    One that ends in an empty key stands for an object whose members are not read.
+    """
+    statements = [
+        [token.text for token in statement]
         for text in source.modules.values()
         for statement in _statements(text)
-        for token in statement
-        if token.root == "input"
+    ]
+    trusted = not any(_redefines("is_object", words) for words in statements)
+    return {
+        (*word.split(".")[1:], *([""] if trusted and _shape_only(words, at) else []))
+        for words in statements
+        for at, word in enumerate(words)
+        if word.partition(".")[0] == "input"
     }
+
+
+def _redefines(function: str, words: list[str]) -> bool:
+    """As a rule, by an import or under `with`: anything but a call."""
+    return words[0] == function or any(
+        word.rpartition(".")[2].strip('"`') == function
+        and (before == "default" or words[at + 1 : at + 2] != ["("])
+        for at, (before, word) in enumerate(pairwise(words), 1)
+    )
+
+
+def _shape_only(words: list[str], at: int) -> bool:
+    """Whether the value there is only tested for being an object, or null."""
+    before, after = words[max(at - 2, 0) : at], words[at + 1 : at + 3]
+    if before == ["is_object", "("] and after[:1] == [")"]:
+        return True
+    operand = not before or before[-1] == "in" or before[-1][0] in "+-*/%&|=<>!:"
+    return after == ["==", "null"] and not operand
 
 
 def _dotted(tokens: list[Token]) -> str:

@@ -158,3 +158,19 @@ def test_an_engine_still_decides_after_an_error(load):
 def test_an_error_about_a_value_in_the_policy_names_its_line(holds):
     with pytest.raises(SoclabError, match=r"mine\.rego:2"):
         holds("hit if count(3) > 0", FACTS)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        "hit if is_object(input.map)",
+        "hit if not input.map == null",
+        "hit if not is_object(input.list)",
+        "hit if input.none == null",
+        "hit if { is_object(input.map); input.map.a == 1 }",
+        "hit if { is_object(input.map); count(input.map) == 2 }",
+        'hit if is_object({"x": input.map}) == (count(input.map) == 2)',
+    ],
+)
+def test_a_test_of_shape_hides_no_fact_from_the_policy(holds, rules):
+    assert holds(rules, FACTS)
