@@ -74,10 +74,11 @@ def _needles(secrets: frozenset[str]) -> Mapping[int, list[tuple[str, str]]]:
             if len(form) >= MIN_LENGTH:
                 for start in range(max(1, len(form) - width + 1)):
                     needles[form[start : start + width]] = secret
-    filed = defaultdict(list)
-    for needle, secret in needles.items():
-        for offset in range(4):
-            filed[_blocks(needle[offset : offset + 4])[0]].append((needle, secret))
+    filed, pairs = defaultdict(list), list(needles.items())
+    for offset in range(4):
+        runs = "".join([needle[offset : offset + 4] for needle in needles])
+        for block, pair in zip(_blocks(runs), pairs, strict=True):
+            filed[block].append(pair)
     return dict(filed)
 
 
@@ -113,37 +114,46 @@ def carried(
         return set()
     hits = found(secrets, " ".join([*texts(arguments), *_keys(arguments)]))
     history = list(earlier)
-    for secret in secrets:
-        if now := _fragments(secret, arguments):
-            before = _fragments(secret, history)
-            if now - before and len(now | before) >= MIN_LENGTH:
+    if now := _fragments(secrets, arguments):
+        before = _fragments(secrets, history)
+        for secret, places in now.items():
+            if places - before[secret] and len(places | before[secret]) >= MIN_LENGTH:
                 hits.add(secret)
     for name, value in arguments.items():
         pieces = [" ".join(texts(call[name])) for call in history if name in call]
         if pieces:
             pieces = [*pieces[-4 * MIN_LENGTH :], " ".join(texts(value))]
             for series in (pieces, _varying(pieces[-2:]), _varying(pieces), _labels(pieces)):
-                hits |= found(secrets, "".join(series)) - found(secrets, "".join(series[:-1]))
+                if completed := found(secrets, "".join(series)):
+                    hits |= completed - found(secrets, "".join(series[:-1]))
     return hits
 
 
-def _fragments(secret: str, value: Any) -> set[int]:
-    """The places in a secret of those words of a value that are short pieces of it."""
-    spelt = "".join(char for char in secret if char.isascii() and char.isalnum())
-    folded, places = spelt.casefold(), set[int]()
+def _fragments(secrets: frozenset[str], value: Any) -> defaultdict[str, set[int]]:
+    """The places in each secret of those words of a value that are short pieces of it."""
+    places = defaultdict[str, set[int]](set)
     for text in texts(value):
-        plain, decoded = _pieces(text)
-        # Case counts in what was decoded, since each word has several readings.
-        for pieces, within in ((plain, folded), (decoded, spelt)):
-            for piece in pieces:
-                start = within.find(piece)
-                # A secret may hold an ordinary word or a year, which anyone may use.
-                if start >= 0 and not _ORDINARY.fullmatch(spelt[start : start + len(piece)]):
-                    places.update(range(start, start + len(piece)))
+        for secret, span in _spans(secrets, text):
+            places[secret].update(span)
     return places
 
 
 @lru_cache(maxsize=1024)
+def _spans(secrets: frozenset[str], text: str) -> list[tuple[str, range]]:
+    plain, decoded = _pieces(text)
+    spans = []
+    for secret in secrets:
+        spelt = secret.encode("ascii", "ignore").translate(None, _NOT_ALNUM).decode()
+        # Case counts in what was decoded, since each word has several readings.
+        for pieces, within in ((plain, spelt.casefold()), (decoded, spelt)):
+            for piece in pieces:
+                start = within.find(piece)
+                # A secret may hold an ordinary word or a year, which anyone may use.
+                if start >= 0 and not _ORDINARY.fullmatch(spelt[start : start + len(piece)]):
+                    spans.append((secret, range(start, start + len(piece))))
+    return spans
+
+
 def _pieces(text: str) -> tuple[frozenset[str], frozenset[str]]:
     """The words of a text in lower case, and what they would be if they were encoded."""
     words = set(_WORDS.split(text.casefold()))
