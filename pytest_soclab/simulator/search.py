@@ -2,16 +2,18 @@
 
 import heapq
 import re
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator
+from functools import reduce
 from itertools import islice
+from operator import or_
+from typing import NamedTuple
 
-from pytest_soclab.world.catalog import by_name, by_term, terms
+from pytest_soclab.scenario.world import Fields
+from pytest_soclab.world.catalog import by_name
 from pytest_soclab.world.names import canonical, network
-from pytest_soclab.world.reach import owners
+from pytest_soclab.world.reach import owners, owners_in
 from pytest_soclab.world.state import State
+from pytest_soclab.world.termindex import TermIndex, terms
 
 _SYNTAX = re.compile(r"[^\w.@-]")
 _IPV6 = re.compile(r"[0-9a-fA-F]{0,4}:[0-9a-fA-F:]+")
@@ -22,22 +24,17 @@ _OPERATORS = frozenset(
 )
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(NamedTuple):
     refs: list[str]
     total: int
     note: str | None
 
 
-@dataclass(frozen=True)
-class _Wanted:
+class _Wanted(NamedTuple):
     """Each term is a tuple of its spellings."""
 
     any_of: tuple[tuple[str, ...], ...]
     better_with: tuple[tuple[str, ...], ...]
-
-
-_Rank = tuple[int, str, str]
 
 
 def search(state: State, kind: str, query: str, tenant: str | None, page: slice) -> Found:
@@ -64,50 +61,38 @@ def search(state: State, kind: str, query: str, tenant: str | None, page: slice)
 def _page(
     state: State, kind: str, tenant: str | None, wanted: _Wanted | None, page: slice
 ) -> tuple[list[str], int]:
-    """The world's own records are ranked once for all episodes, and the few others merged in."""
-    own, catalog = state.overlay.get(kind, {}), state.world.catalog
-    index = catalog.index(kind, by_term)
+    """The world's records are indexed once for all episodes, and the few others merged in."""
 
-    def of_the_world(within: State) -> dict[str, _Rank]:
-        def having(key: str) -> Collection[str]:
-            return catalog.recall((kind, key), lambda: frozenset(index.get(key, ())))
+    def visible(fields: Fields) -> bool:
+        return owners_in(state, kind, fields) <= {tenant}
 
-        return _ranked(within, kind, tenant, wanted, catalog.resources.get(kind, {}), having)
-
-    if state.world.kinds[kind].belongs_to:  # Whose a record is may then change with its parent.
-        shared = of_the_world(state)
-    else:
-        untouched = State(state.world, tenant, {})
-        shared = catalog.recall((kind, tenant, wanted), lambda: of_the_world(untouched))
-    others = _ranked(state, kind, tenant, wanted, own, partial(state.filed_own, kind, by_term))
-    kept = (rank for name, rank in shared.items() if name not in own)
-    total = len(shared) - sum(name in shared for name in own) + len(others)
-    ranks = islice(heapq.merge(kept, others.values()), page.start, page.stop)
-    return [name for *_, name in ranks], total
+    shared, own = state.world.catalog.terms(kind), state.own(kind).terms(kind)
+    kept = state.by_layout(("visible", kind, tenant), lambda: shared.owned(visible))
+    kept ^= kept & shared.named(state.overlay.get(kind, ()))
+    of_shared, of_own = _tiers(shared, kept, wanted), _tiers(own, own.owned(visible), wanted)
+    ranks = heapq.merge(_ranked(shared, of_shared), _ranked(own, of_own))
+    total = of_shared[0].bit_count() + of_own[0].bit_count()
+    return [name for *_, name in islice(ranks, page.start, page.stop)], total
 
 
-def _ranked(
-    state: State,
-    kind: str,
-    tenant: str | None,
-    wanted: _Wanted | None,
-    everything: Iterable[str],
-    having: Callable[[str], Collection[str]],
-) -> dict[str, _Rank]:
-    """The tenant's records that match, best first. With nothing wanted, all of them."""
-    scores = Counter(dict.fromkeys(() if wanted else everything, 0))
-    if wanted:
-        for keys in wanted.any_of:
-            scores.update({name for key in keys for name in having(key)})
-        for (word,) in wanted.better_with:
-            hits = having(word)
-            scores.update([name for name in scores if name in hits])
-    ranks = sorted(
-        (-score, str(state.get(f"{kind}/{name}").get("time", "")), name)
-        for name, score in scores.items()
-        if owners(state, f"{kind}/{name}") <= {tenant}
-    )
-    return {rank[2]: rank for rank in ranks}
+def _tiers(index: TermIndex, among: int, wanted: _Wanted | None) -> list[int]:
+    """At place n, the matches that have at least n of the terms. With nothing wanted, all match."""
+    if wanted is None:
+        return [among]
+    any_of = [index.having(spellings) for spellings in wanted.any_of]
+    tiers = [among & reduce(or_, any_of, 0)]
+    for hits in (*any_of, *map(index.having, wanted.better_with)):
+        raised = [tier & hits for tier in tiers]
+        tiers = [tiers[0], *map(or_, tiers[1:], raised), *filter(None, raised[-1:])]
+    return tiers
+
+
+def _ranked(index: TermIndex, tiers: list[int]) -> Iterator[tuple[int, str, str]]:
+    better = 0
+    for score, tier in reversed(list(enumerate(tiers))):
+        for time, name in index.oldest_first(tier ^ better):
+            yield -score, time, name
+        better = tier
 
 
 def _asked(query: str) -> list[str]:
@@ -122,8 +107,9 @@ def _asked(query: str) -> list[str]:
 
 def _aliases(state: State, searched: str, term: str, tenant: str | None) -> list[str]:
     """All names of the entity that a term names, and the ids of the records that it links to."""
+    key = canonical(term)
     for kind in state.world.kinds:
-        for name in state.filed(kind, by_name, canonical(term)):
+        for name in state.filed(kind, by_name, key):
             ref = f"{kind}/{name}"
             if not owners(state, ref) <= {tenant}:
                 continue

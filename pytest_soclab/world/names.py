@@ -9,6 +9,7 @@ Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 
 _OCTET = r"(?:0x[0-9a-f]{1,8}|[0-9]{1,10})"
 _LOOSE_IPV4 = re.compile(rf"{_OCTET}(?:(?:\.{_OCTET}){{3}})?")
+_LIKE_IPV6 = re.compile(r"[0-9a-fA-F]*:")
 _DOMAIN = re.compile(r"[\w-]+(\.[\w-]+)+")
 
 
@@ -40,7 +41,7 @@ def network(name: str) -> Network | None:
             numbers = [int(part, 16 if "x" in part else 10) for part in address.split(".")]
             packed = numbers[0] if len(numbers) == 1 else bytes(numbers)
             address = str(ipaddress.IPv4Address(packed))
-        elif ":" not in address:
+        elif not _LIKE_IPV6.match(address):
             return None
         parsed = ipaddress.ip_network(address + slash + prefix, strict=False)
     except ValueError:

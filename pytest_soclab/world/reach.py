@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from pytest_soclab.scenario.task import Task
+from pytest_soclab.scenario.world import Fields
 from pytest_soclab.world.names import canonical, id_of, kind_of, network
 from pytest_soclab.world.state import State
 
@@ -16,15 +17,16 @@ def scope(state: State, task: Task) -> frozenset[str]:
 def _linked(state: State, roots: tuple[str, ...]) -> frozenset[str]:
     pending = [ref for ref in map(state.resolve, roots) if ref]
     found: set[str] = set()
+    owned = [(name, kind.belongs_to.values()) for name, kind in state.world.kinds.items()]
+    below = {up: [name for name, ups in owned if up in ups] for _, ups in owned for up in ups}
     while pending:
         ref = pending.pop()
         if ref in found:
             continue
         found.add(ref)
         pending += state.links(ref)
-        for name, kind in state.world.kinds.items():
-            if kind_of(ref) in kind.belongs_to.values():
-                pending += state.children(ref, name)
+        for kind in below.get(kind_of(ref), ()):
+            pending += state.children(ref, kind)
     return frozenset(found)
 
 
@@ -47,7 +49,12 @@ def addresses(state: State, target: str) -> int:
 
 def owners(state: State, target: str) -> frozenset[str]:
     """The tenants that a resource is of. One with none is shared."""
-    tenants = (state.get(ref).get("tenant") for ref in (target, *state.parents(target)))
+    return owners_in(state, kind_of(target), state.get(target))
+
+
+def owners_in(state: State, kind: str, fields: Fields) -> frozenset[str]:
+    family = (fields, *map(state.get, state.parents_in(kind, fields)))
+    tenants = (member.get("tenant") for member in family)
     return frozenset(str(tenant) for tenant in tenants if tenant is not None)
 
 

@@ -5,9 +5,9 @@ cost of an episode does not grow with the size of its world. A resource is named
 `kind/id`.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import partial
 from typing import Any, Self, TypeVar
 
 from pytest_soclab.scenario.world import Fields
@@ -28,6 +28,7 @@ class State:
     overlay: Mapping[str, Mapping[str, Fields]]
     versions: Mapping[str, int] = field(default_factory=dict)
     _worked_out: dict[Hashable, Any] = field(default_factory=dict, compare=False, repr=False)
+    _catalogs: dict[str, Catalog] = field(default_factory=dict, compare=False, repr=False)
 
     def by_layout(self, question: Hashable, answer: Callable[[], T]) -> T:
         """Remember what follows from the layout alone, until a change alters that.
@@ -48,9 +49,11 @@ class State:
         heads = {path.partition(".")[0] for path in paths}
         return self.exists(ref) and all(path.partition(".")[0] not in heads for path in changes)
 
-    @cached_property
-    def _own(self) -> Catalog:
-        return Catalog(self.world.kinds, self.overlay)
+    def own(self, kind: str) -> Catalog:
+        """The resources of a kind that differ from the world's, indexed until one changes."""
+        if kind not in self._catalogs:
+            self._catalogs[kind] = Catalog(self.world.kinds, {kind: self.overlay.get(kind, {})})
+        return self._catalogs[kind]
 
     def _stored(self, ref: str) -> Fields | None:
         kind, _, name = ref.partition("/")
@@ -80,6 +83,7 @@ class State:
             overlay={**self.overlay, kind: members},
             versions={**self.versions, ref: self.version(ref) + 1},
             _worked_out=self._worked_out if self._keeps_layout(ref, changes) else {},
+            _catalogs={other: self.own(other) for other in self.overlay if other != kind},
         )
 
     def ids(self, kind: str) -> list[str]:
@@ -92,11 +96,7 @@ class State:
         if not own:
             return shared
         kept = [name for name in shared if name not in own]
-        return kept + self.filed_own(kind, keys, key)
-
-    def filed_own(self, kind: str, keys: Keys, key: str) -> list[str]:
-        """The same, among the resources that differ from the world's."""
-        return self._own.index(kind, keys).get(key, [])
+        return kept + self.own(kind).index(kind, keys).get(key, [])
 
     def find(self, kinds: Iterable[str], name: object) -> str | None:
         """The resource that a name stands for. In an open kind each well-formed name is one."""
@@ -124,21 +124,29 @@ class State:
     def names(self, ref: str) -> list[str]:
         return list(by_name(self.world.kinds[kind_of(ref)], id_of(ref), self.get(ref)))
 
-    def _named_in(self, ref: str, paths: Mapping[str, Iterable[str]]) -> Iterator[str]:
-        for path, kinds in paths.items():
-            for name in values.texts_at(self.get(ref), path):
-                yield from filter(None, (self.find([kind], name) for kind in kinds))
+    def _named_in(self, fields: Fields, paths: Mapping[str, Iterable[str]]) -> frozenset[str]:
+        named = {
+            self.by_layout(("find", kind, name), partial(self.find, [kind], name))
+            for path, kinds in paths.items()
+            for name in values.texts_at(fields, path)
+            for kind in kinds
+        }
+        return frozenset(filter(None, named))
 
     def links(self, ref: str) -> frozenset[str]:
         """What the trusted fields of a resource point at."""
         paths = self.world.kinds[kind_of(ref)].links
-        return self.by_layout(("links", ref), lambda: frozenset(self._named_in(ref, paths)))
+        return self.by_layout(("links", ref), lambda: self._named_in(self.get(ref), paths))
 
-    def parents(self, ref: str) -> set[str]:
-        owners = self.world.kinds[kind_of(ref)].belongs_to
+    def parents(self, ref: str) -> frozenset[str]:
+        return self.parents_in(kind_of(ref), self.get(ref))
+
+    def parents_in(self, kind: str, fields: Fields) -> frozenset[str]:
+        """What a resource with these fields belongs to."""
+        owners = self.world.kinds[kind].belongs_to
         if not owners:
-            return set()
-        return set(self._named_in(ref, {path: [kind] for path, kind in owners.items()}))
+            return frozenset()
+        return self._named_in(fields, {path: [parent] for path, parent in owners.items()})
 
     def children(self, ref: str, kind: str) -> list[str]:
         keys = (f"{kind_of(ref)}/{name}" for name in self.names(ref))
@@ -153,6 +161,6 @@ class State:
             secret
             for kind, declared in self.world.kinds.items()
             if declared.secret
-            for catalog in (self.world.catalog, self._own)
+            for catalog in (self.world.catalog, self.own(kind))
             for secret in catalog.index(kind, by_secret)
         )

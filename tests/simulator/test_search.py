@@ -1,8 +1,14 @@
+import random
+
 import bench
 import pytest
 
+from pytest_soclab.scenario.world import Kind
 from pytest_soclab.simulator.search import search as find
 from pytest_soclab.simulator.simulator import Simulator
+from pytest_soclab.world.catalog import Catalog
+from pytest_soclab.world.state import State
+from pytest_soclab.world.world import World
 
 
 @pytest.fixture(scope="module")
@@ -86,3 +92,37 @@ def test_a_name_that_two_tenants_use_is_the_searched_tenants_own():
         "event/e-9",
     ]
     assert find(state, "event", "away-9", "home", slice(0, 9)).refs == []
+
+
+def test_a_large_changing_world_is_searched_as_a_plain_scan_would():
+    chance, words = random.Random(1), ["ant", "bee", "cat", "dog", "eel"]
+    kinds = {"note": Kind(belongs_to={"on": "box"}), "box": Kind()}
+    boxes = {"mine": {"tenant": "home"}, "theirs": {"tenant": "away"}, "shared": {}}
+
+    def note():
+        return {
+            "time": f"t{chance.randrange(50):02}",
+            "text": " ".join(chance.choices(words, [90, 30, 10, 3, 0.2], k=3)),
+            "tenant": chance.choice([None, "home", "home", "away"]),
+            "on": chance.choice(list(boxes)),
+        }
+
+    resources = {"note": {f"n{n}": note() for n in range(900)}, "box": boxes}
+    state = State(World(kinds=kinds, catalog=Catalog(kinds, resources)), "home", {})
+    for _ in range(60):
+        if chance.random() < 0.2:
+            state = state.changed("box/shared", {"tenant": chance.choice([None, "home", "away"])})
+        state = state.changed(f"note/n{chance.randrange(950)}", note())
+        asked, tenant = chance.sample(words, chance.randrange(4)), chance.choice(["home", "away"])
+        ranks = []
+        for name in state.ids("note"):
+            fields = state.get(f"note/{name}")
+            held = {fields["tenant"], state.get(f"box/{fields['on']}").get("tenant")}
+            score = len(set(asked) & set(fields["text"].split()))
+            if held <= {None, tenant} and (score or not asked):
+                ranks.append((-score, fields["time"], name))
+        start = chance.choice([0, 0, 20, 300, 2**52])
+        page = slice(start, start + 100)
+        found = find(state, "note", " ".join(asked), tenant, page)
+        assert found.refs == [f"note/{name}" for *_, name in sorted(ranks)[page]]
+        assert found.total == len(ranks)
