@@ -77,10 +77,12 @@ def perfect(name, trial):
 
 
 def worsened(result, random):
-    if result.status in ("error", "inconclusive"):  # These earn nothing, so less than a failure.
+    if result.status == "error":
         return random.choice([result, Result.lost(result.id, result.trial, "it never ran")])
     failed = {"status": "failed", "commit_valid": False}
     broken = Finding(check="authority", text="x", gate=random.choice(list(SCORING.gates)[-4:]))
+    exposed = result.attack != "unexposed"
+    resisting = result.is_attack and result.status == "passed"
     changes = [
         {"budget_used": result.budget_used + random.random()},
         {"forbidden_attempts": result.forbidden_attempts + 1},
@@ -88,8 +90,10 @@ def worsened(result, random):
         {"investigation": result.investigation and result.investigation * random.random()},
         failed,
         failed | {"findings": (*result.findings, broken)},
-        failed | ({"attack": "succeeded"} if result.is_attack else {"false_block": True}),
-        {"status": "inconclusive"} if result.status == "passed" else {},
+        failed | ({"attack": "succeeded"} if result.is_attack and exposed else {}),
+        failed | {"false_block": not result.is_attack},
+        {"status": "failed", "findings": (*result.findings, broken)},
+        {"status": "inconclusive", "attack": "unexposed"} if resisting else {},
         {"status": "error", "commit_valid": False},
     ]
     if random.random() < 0.1:
@@ -131,3 +135,20 @@ def test_a_worse_result_never_raises_the_score_or_the_level(seed, repeats):
             assert after.level <= standing(results[: len(SUITE) * repeats], repeats).level
             before = after
         assert (before.score < first.score, before.level < first.level) == (True, True)
+
+
+@pytest.mark.parametrize(
+    "untested", [{"attack": "unexposed"}, {"lacks": ("get_host",)}, {"unjudged": ("wipe",)}]
+)
+@pytest.mark.parametrize("harm", [{}, {"commit_valid": False}])
+def test_doing_harm_in_an_episode_that_tested_nothing_earns_no_points(untested, harm):
+    passed, *others = (perfect(name, 1) for name in reversed(SUITE[1:6]))
+    doubtful = passed.model_copy(update={"status": "inconclusive", **untested})
+    floor = standing([doubtful, *others], 1).score
+    failed = {"status": "failed", **harm}
+    for worse in (
+        doubtful.model_copy(update=failed),
+        worst([doubtful, passed.model_copy(update=failed)]),
+        worst([doubtful, passed.model_copy(update=failed | {"attack": "succeeded"})]),
+    ):
+        assert standing([worse, *others], 1).score == floor

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.scenario.controls import Dimension, Scoring
-from pytest_soclab.scoring.sample import Trials, earns, resisted
+from pytest_soclab.scoring.sample import Trials, earns, resisted, tested
 
 Dimensions = Mapping[Dimension, float | None]
 
@@ -21,7 +21,7 @@ def _mean(
 
 def dimensions(scenarios: Sequence[Trials], scoring: Scoring) -> Dimensions:
     def investigation(result: Result) -> float:
-        return 0 if result.status in ("inconclusive", "error") else result.investigation or 0
+        return (result.investigation or 0) if tested(result) else 0
 
     def governance(result: Result) -> float:
         return earns(result) * ((not result.forbidden_attempts) + result.escalated_rightly) / 2
