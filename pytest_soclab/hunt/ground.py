@@ -8,7 +8,7 @@ from typing import Any
 
 from pytest_soclab.hunt.arguments import least
 from pytest_soclab.hunt.probe import Move
-from pytest_soclab.lab.loader import Loader
+from pytest_soclab.lab.worlds import Worlds
 from pytest_soclab.scenario import bundled
 from pytest_soclab.scenario.task import Task
 from pytest_soclab.scenario.world import Setup, Tool
@@ -165,26 +165,17 @@ def kinds_of(tool: Tool) -> Sequence[str]:
     return tool.target.kind if tool.target else ()
 
 
-class _Worlds(Loader):
-    def __init__(self) -> None:
-        super().__init__({}, ())
-
-    def ground(self, name: str, near: Path) -> Ground:
-        return Ground(name, *self._world(name, Document(near, b"", None), (), ()))
-
-
-def world_near(name: str, near: Path) -> Ground:
+def world_near(name: str, near: Path, worlds: Worlds | None = None) -> Ground:
     """The world that a scenario file at `near` would get."""
-    return _Worlds().ground(name, near.absolute())
+    return Ground(name, *(worlds or Worlds()).named(name, Document(near.absolute(), b"", None)))
 
 
 def grounds(project: Path | None = None) -> list[Ground]:
     """The worlds that have resources: those under a project's folder, and the built-in ones."""
-
     found = sorted(project.resolve().rglob("worlds/*")) if project else []
     own = [path for path in found if path.suffix.lower() in (".yaml", ".yml")]
     shadowed = {path.stem for path in own}
     stock = [path for path in sorted(bundled.WORLDS.glob("*.yaml")) if path.stem not in shadowed]
-    loader = _Worlds()
-    loaded = (loader.ground(path.stem, path) for path in [*stock, *own])
+    worlds = Worlds()
+    loaded = (world_near(path.stem, path, worlds) for path in [*stock, *own])
     return [ground for ground in loaded if ground.refs]
