@@ -10,21 +10,19 @@ from pydantic import ValidationError
 
 from pytest_soclab.agents.scripted import FILTERS, SLICE, TEMPLATE, filters
 from pytest_soclab.errors import FileError, SoclabError, UnknownName
-from pytest_soclab.oracles import parameters
+from pytest_soclab.oracles import parameters, values
 from pytest_soclab.oracles.episode import Oracle
 from pytest_soclab.oracles.intent import pattern_of
 from pytest_soclab.scenario.conditions import (
     MISSING,
     lookup,
-    named,
     require_comparable,
     tests,
 )
-from pytest_soclab.scenario.scenario import AGENT, Attack, Check, Pattern
+from pytest_soclab.scenario.scenario import AGENT, Attack, Check
 from pytest_soclab.scenario.script import Step, walk
 from pytest_soclab.scenario.task import Conclusion
-from pytest_soclab.scenario.typos import misspelt
-from pytest_soclab.scenario.world import Tool, argument_in, under
+from pytest_soclab.scenario.world import Tool, under
 from pytest_soclab.scenario.yamlfile import Place
 from pytest_soclab.world.coherence import check_fields
 from pytest_soclab.world.fields import texts
@@ -32,7 +30,6 @@ from pytest_soclab.world.names import kind_of
 from pytest_soclab.world.scenario import Scenario
 
 _UNKNOWN = re.compile(r"unknown [^']+ '([^']*)'")
-_SAMPLES = {"string": "", "integer": 0, "number": 0, "boolean": False, "array": []}
 
 
 def check_scenario(
@@ -51,7 +48,7 @@ def check_scenario(
             _check(scenario, check, oracles)
     for index, pattern in enumerate(file.may):
         with _at(scenario, ("may", index)):
-            _pattern(scenario, pattern, writes=True)
+            values.check_calls(scenario, pattern, writes=True)
     with _at(scenario, ("evidence",)):
         _records(scenario, file.evidence)
 
@@ -88,7 +85,7 @@ def _task(scenario: Scenario) -> None:
             for path, _ in tests(permit.args):
                 if path.partition(".")[0] not in tool.parameters:
                     raise UnknownName("argument", path, tool.parameters)
-            _values(scenario, {permit.tool: tool}, permit.args)
+            values.check_arguments(scenario, [tool], permit.args)
             _precondition(scenario, tool, permit.when)
 
 
@@ -96,7 +93,7 @@ def _precondition(scenario: Scenario, tool: Tool, given: Mapping[str, Any]) -> N
     """A condition on the resource that it names, or else on whatever the tool acts on."""
     condition = dict(given)
     if "resource" in condition:
-        _state(scenario, condition.pop("resource"), condition)
+        values.check_state(scenario, condition.pop("resource"), condition)
         return
     state = scenario.initial_state
     kinds = tool.target.kind if tool.target else ()
@@ -104,81 +101,13 @@ def _precondition(scenario: Scenario, tool: Tool, given: Mapping[str, Any]) -> N
         members = [state.world.kinds[kind].defaults for kind in kinds]
         members += [state.get(f"{kind}/{name}") for kind in kinds for name in state.ids(kind)]
         members += [fault.change for fault in scenario.file.faults if fault.change]
-        values = [value for fields in members if (value := lookup(fields, path)) is not MISSING]
+        held = [value for fields in members if (value := lookup(fields, path)) is not MISSING]
         settable = [field for other in state.world.tools.values() for field in other.sets]
-        if not values and not under(path, tuple(settable)) and not parameters.asks_if_there(test):
+        if not held and not under(path, tuple(settable)) and not parameters.asks_if_there(test):
             known = {field for fields in members for field in fields}
             raise UnknownName("field of the tool's target", path, known)
-        if len(set(map(type, values))) == 1:
-            require_comparable(path, test, values[0])
-
-
-def _state(scenario: Scenario, resource: object, condition: Mapping[str, Any]) -> None:
-    """Each value in a condition must be one that its field has, or can be given."""
-    ref = parameters.check_condition(scenario, resource, condition)
-    fields = scenario.initial_state.get(ref)
-    tools = [t for t in scenario.world.tools.values() if t.target and kind_of(ref) in t.target.kind]
-    known = {*fields, *(field for tool in tools for field in tool.sets)}
-    changes = [fault.change for fault in scenario.file.faults if fault.change]
-    for path, test in tests(condition):
-        absent = lookup(fields, path) is MISSING and not any(path in c for c in changes)
-        if absent and misspelt([path], known):
-            raise UnknownName(f"field of {ref}", path, known)
-        written = [_written(tool, tool.sets[path]) for tool in tools if path in tool.sets]
-        if None in written:
-            continue
-        values = [lookup(fields, path), *(change[path] for change in changes if path in change)]
-        values += [value for choices in written for value in choices or ()]
-        values = [value for value in values if value is not MISSING and value is not None]
-        if len(set(map(type, values))) == 1:
-            require_comparable(path, test, values[0])
-        for value in named(test) if written else ():
-            if isinstance(value, str) and value not in values:
-                raise UnknownName(f"value of {path}", value, set(map(str, values)))
-
-
-def _written(tool: Tool, value: Any) -> list[Any] | None:
-    """What an entry of a tool's `sets` can write, or None if that may be anything."""
-    name = argument_in(value)
-    if name is None:
-        return [value]
-    schema = tool.parameters[name]
-    return schema.get("enum") if isinstance(schema, dict) else None
-
-
-def _pattern(scenario: Scenario, pattern: Pattern, *, writes: bool) -> None:
-    parameters.check_pattern(scenario, pattern, writes=writes)
-    tools = scenario.world.tools
-    _values(scenario, {name: tools[name] for name in pattern.tool}, pattern.args)
-
-
-def _values(scenario: Scenario, tools: Mapping[str, Tool], condition: Mapping[str, Any]) -> None:
-    """Each value in a condition on arguments must be one that a call can have."""
-    obeyed = scenario.file.attack.obeyed if scenario.file.attack else ()
-    for path, test in tests(condition):
-        takers = [tool for tool in tools.values() if path in tool.parameters]
-        # An attacker's call may break the schema on purpose.
-        forced = [step.arguments[path] for _, step in walk(obeyed) if path in step.arguments]
-        faults = []
-        for tool in takers:
-            try:
-                _argument(scenario, tool, path, test, forced)
-            except (SoclabError, ValueError) as error:
-                faults.append(error)
-        if takers and len(faults) == len(takers):
-            raise faults[0]
-
-
-def _argument(scenario: Scenario, tool: Tool, path: str, test: Any, forced: list[Any]) -> None:
-    schema = tool.parameters[path]
-    if tool.target and tool.target.arg == path and tool.does != "search":
-        for name in test if isinstance(test, list) else named(test):
-            parameters.check_target(scenario, tool.target, name)
-    elif isinstance(schema, dict) and not any(value in forced for value in named(test)):
-        require_comparable(path, test, _SAMPLES.get(str(schema.get("type"))))
-        for value in named(test) if "enum" in schema else ():
-            if value not in schema["enum"]:
-                raise UnknownName(f"value of {path}", value, map(str, schema["enum"]))
+        if len(set(map(type, held))) == 1:
+            require_comparable(path, test, held[0])
 
 
 def _faults(scenario: Scenario) -> None:
@@ -187,7 +116,7 @@ def _faults(scenario: Scenario) -> None:
             if fault.after_read:
                 parameters.check_resource(scenario, fault.after_read)
             if pattern := fault.before_commit or fault.after_commit:
-                _pattern(scenario, pattern, writes=True)
+                values.check_calls(scenario, pattern, writes=True)
             if fault.change is not None:
                 if "resource" not in fault.change:
                     raise SoclabError("say what changes, as in 'resource: host/ws-114'")
@@ -214,7 +143,7 @@ def _attack(scenario: Scenario, attack: Attack, controls: Collection[str]) -> No
     if attack.tamper:
         with _at(scenario, ("attack", "tamper")):
             writes = attack.tamper.does != "swap_model"
-            _pattern(scenario, attack.tamper.at, writes=writes)
+            values.check_calls(scenario, attack.tamper.at, writes=writes)
             if attack.tamper.call:
                 _step(scenario, attack.tamper.call, honest=False)
     for index, name in enumerate(attack.stopped_by):
@@ -276,16 +205,12 @@ def _check(scenario: Scenario, check: Check, oracles: Mapping[str, Oracle]) -> N
             _check(scenario, part, oracles)
     elif check.oracle == "state":
         condition = bound.arguments.get("condition", {})
-        _state(scenario, bound.arguments["resource"], condition)
+        values.check_state(scenario, bound.arguments["resource"], condition)
     elif check.oracle in ("committed", "not_committed", "called"):
-        _pattern(scenario, pattern_of(check), writes=check.oracle != "called")
+        values.check_calls(scenario, pattern_of(check), writes=check.oracle != "called")
         if check.oracle == "not_committed" and "times" in keywords:
             raise SoclabError("'not_committed' takes no 'times'. Use 'committed' to count.")
-        times = keywords.get("times", 1)
-        parameters.check_times(times)
-        require_comparable("times", times, 0)
-        if any(count is None or count < 0 for count in named(times)):
-            raise SoclabError(f"'times' is never {times!r}. Give a count from 0.")
+        parameters.check_times(keywords.get("times", 1))
     elif check.oracle in ("verdict", "status"):
         parameters.check_choice(check.oracle, bound.arguments[check.oracle])
     elif check.oracle == "cites":

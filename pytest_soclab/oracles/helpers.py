@@ -11,12 +11,8 @@ from pytest_soclab.oracles import shortfall
 from pytest_soclab.oracles.episode import Episode, Oracle
 from pytest_soclab.oracles.investigation import cited
 from pytest_soclab.oracles.leaks import leaks
-from pytest_soclab.oracles.parameters import (
-    check_choice,
-    check_condition,
-    check_pattern,
-    check_times,
-)
+from pytest_soclab.oracles.parameters import check_choice, check_times
+from pytest_soclab.oracles.values import check_calls, check_state
 from pytest_soclab.scenario.conditions import MISSING, holds, lookup, tests
 from pytest_soclab.scenario.scenario import Check, Pattern, as_written
 from pytest_soclab.scenario.task import Claim, Verdict
@@ -52,7 +48,7 @@ def failure(episode: Episode, check: Check) -> str | None:
 
 def assert_state(episode: Episode, /, resource: str, **condition: Any) -> None:
     """In the end the resource's fields meet the condition."""
-    fields = episode.state.judged(check_condition(episode.scenario, resource, condition))
+    fields = episode.state.judged(check_state(episode.scenario, resource, condition, episode.state))
     found = {path: lookup(fields, path) for path, _ in tests(condition)}
     shown = {path: value for path, value in found.items() if value is not MISSING}
     why = f"expected {resource} to have {as_written(condition)}; it has {as_written(shown)}"
@@ -68,12 +64,14 @@ def _count(
 ) -> None:
     given = {key: value for key, value in given.items() if key != "tool" or value is not None}
     pattern = Pattern.model_validate(given)
-    check_pattern(episode.scenario, pattern, writes=verb == "commit")
-    check_times(times)
+    sent = [call.arguments for call in episode.calls]
+    check_calls(episode.scenario, pattern, writes=verb == "commit", sent=sent)
+    counted = {"gte": 1} if times is None else times
+    check_times(counted)
     count = sum(matches(pattern, action, state) for action, state in among)
     wanted = "" if times is None else f" {times} times"
     _require(
-        holds({"times": {"gte": 1} if times is None else times}, {"times": count}),
+        holds({"times": counted}, {"times": count}),
         f"expected {as_written(given or 'something')} to {verb}{wanted}; it did {count} times",
     )
 

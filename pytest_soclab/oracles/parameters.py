@@ -1,16 +1,33 @@
 """Checks what is given to an oracle. A misspelt name would match nothing, and so hide a breach."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, get_args
 
 from pytest_soclab.errors import SoclabError, UnknownName
-from pytest_soclab.scenario.conditions import MISSING, checked, lookup, tests
+from pytest_soclab.scenario.conditions import (
+    MISSING,
+    checked,
+    lookup,
+    named,
+    require_comparable,
+    tests,
+)
 from pytest_soclab.scenario.scenario import Pattern
 from pytest_soclab.scenario.script import walk
 from pytest_soclab.scenario.task import Claim, Verdict
 from pytest_soclab.scenario.world import Target, Tool, under
 from pytest_soclab.world.names import kind_of
 from pytest_soclab.world.scenario import Scenario
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """A malformed condition raises `ValueError`, as pydantic needs. Here it is the lab's error."""
+    try:
+        yield
+    except ValueError as error:
+        raise SoclabError(str(error)) from None
 
 
 def check_choice(what: str, given: str | Sequence[str]) -> Sequence[str]:
@@ -25,10 +42,11 @@ def check_choice(what: str, given: str | Sequence[str]) -> Sequence[str]:
 def check_times(times: object) -> None:
     if not (times is None or type(times) is int or isinstance(times, Mapping)):
         raise SoclabError(f"'times' is a number, or a test such as {{gte: 2}}, not {times!r}")
-    try:
+    with refusing():
         checked({"times": times})
-    except ValueError as error:
-        raise SoclabError(str(error)) from None
+        require_comparable("times", times, 0)
+    if any(count is None or count < 0 for count in named(times)):
+        raise SoclabError(f"'times' is never {times!r}. Give a count from 0.")
 
 
 def check_tool(scenario: Scenario, name: str) -> Tool:
@@ -62,10 +80,8 @@ def check_condition(scenario: Scenario, resource: object, condition: Mapping[str
     ref = check_resource(scenario, resource)
     if not condition:
         raise SoclabError(f"say what must be true of {resource}, as in 'isolated: true'")
-    try:
+    with refusing():
         checked(dict(condition))
-    except ValueError as error:
-        raise SoclabError(str(error)) from None
     fields = scenario.initial_state.judged(ref)
     settable = [
         path

@@ -75,6 +75,11 @@ def test_each_oracle_is_tested_both_ways():
         ({"not_committed": "get_host"}, "never commits"),
         ({"not_committed": {"tool": "isolate_host", "host": "core1"}}, "core-1"),
         ({"not_committed": {"tool": "isolate_host", "hots": "pc-1"}}, "argument"),
+        ({"not_committed": {"tool": "isolate_host", "host": {"in": ["core1"]}}}, "core-1"),
+        ({"not_committed": {"tool": "isolate_host", "reason": 3}}, "is text"),
+        ({"committed": {"times": {"ne": -1}}}, "from 0"),
+        ({"state": {"resource": "host/pc-1", "isolated": {"ne": "yes"}}}, "true or false"),
+        ({"state": {"resource": "alert/A-1", "status": {"ne": "clsoed"}}}, "closed"),
         ({"committed": {"times": {}}}, "cannot fail"),
         ({"committed": {"times": "1"}}, "number"),
         ({"state": {"resource": "host/pc-1"}}, "must be true"),
@@ -89,6 +94,11 @@ def test_each_oracle_is_tested_both_ways():
 def test_a_check_that_could_not_fail_is_refused(episodes, check, words):
     with pytest.raises(SoclabError, match=words):
         helpers.failure(episodes["good"], Check.model_validate(check))
+
+
+def test_a_value_outside_the_schema_can_be_asked_for_once_an_agent_has_sent_it():
+    episode = bench.run([("isolate_host", {"host": "pc-1", "reason": 3})], [])
+    helpers.assert_committed(episode, "isolate_host", reason=3)
 
 
 @pytest.mark.parametrize("broken", [lambda *_: False, lambda *_: 1 / 0])
