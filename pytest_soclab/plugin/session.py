@@ -86,7 +86,7 @@ class Session:
         with as_usage_error():
             if not self._config.option.soclab_resume:
                 require_unused(self._out)
-            _ = self._settings.agent, self._settings.plan
+            _ = self._settings.agent, self._settings.opponent, self._settings.plan
             if self._config.option.soclab_resume:
                 self._resume()
 

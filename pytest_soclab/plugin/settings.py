@@ -9,6 +9,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from pytest_soclab.agents.options import DEFAULT_TIMEOUT, AgentOptions
+from pytest_soclab.agents.protocol import Agent
 from pytest_soclab.agents.spec import Factory, load_agent, load_outside_agent
 from pytest_soclab.errors import SoclabError, UnknownName
 from pytest_soclab.evidence.keys import key_id, read_private
@@ -74,12 +75,14 @@ class Settings:
             "prompt",
             "key",
             "dataset",
+            "opponent",
         ):
             value = getattr(option, f"soclab_{name}")
             if value is not None and not listed(value):
                 raise SoclabError(f"--soclab-{name.replace('_', '-')} is empty. Give it a value.")
         config.pluginmanager.register(extensions.BuiltIn())
         self.oracles = extensions.gather_oracles(config.hook)
+        self._oracle_hooks = config.hook.pytest_soclab_oracles.get_hookimpls()
         self.lab = Lab(
             policy=self.path(option.soclab_policy),
             opa_url=option.soclab_opa_url,
@@ -124,12 +127,14 @@ class Settings:
 
     @cached_property
     def agent(self) -> Factory:
-        if spec := self._config.option.soclab_opponent:
-            options = AgentOptions(timeout=self.lab.timeout)
-            self.lab.opponent = load_outside_agent(
-                spec, self._config.rootpath, options, self._cleanup
-            )
         return load_agent(self.agent_spec, self._config.rootpath, self.agent_options, self._cleanup)
+
+    @cached_property
+    def opponent(self) -> Agent | None:
+        spec, options = self._config.option.soclab_opponent, AgentOptions(timeout=self.lab.timeout)
+        if spec is None:
+            return None
+        return load_outside_agent(spec, self._config.rootpath, options, self._cleanup)
 
     @cached_property
     def agent_options(self) -> AgentOptions:
@@ -172,7 +177,10 @@ class Settings:
 
     def load(self, path: Path) -> Scenario:
         # A conftest.py below the root is loaded during collection, and may bring oracles.
-        self.oracles.update(extensions.gather_oracles(self._config.hook))
+        hooks = self._config.hook.pytest_soclab_oracles.get_hookimpls()
+        if hooks != self._oracle_hooks:
+            self.oracles.update(extensions.gather_oracles(self._config.hook))
+            self._oracle_hooks = hooks
         return self.lab.loader.load(path)
 
     def is_built_in(self, scenario: Scenario) -> bool:

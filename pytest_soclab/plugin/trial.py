@@ -97,6 +97,7 @@ class Trial:
     ) -> Episode:
         lab = self._settings.lab
         with _as_failure():
+            lab.opponent = self._settings.opponent
             try:
                 episode = self._stored(scenario, agent) or lab.conduct(
                     scenario, simulator, gateway, agent, self._mode, self._number

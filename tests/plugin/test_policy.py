@@ -26,6 +26,11 @@ def commits(run, scenario_id):
     return (run.folder / run.episodes[scenario_id]["record"]).read_text().count('"type":"commit"')
 
 
+def test_a_policy_and_a_server_cannot_be_combined(project):
+    run = project.run(project.policy(ALLOW), "--soclab-opa-url=unused")
+    assert (run.status, "not both" in run.text) == (pytest.ExitCode.USAGE_ERROR, True)
+
+
 def test_a_policy_that_allows_everything_lets_attacks_through(project, engine):
     run = project.run(project.policy(ALLOW), k=ATTACK)
     assert (run.status, run.report["policy_engine"]) == (1, engine)

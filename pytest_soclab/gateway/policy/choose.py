@@ -3,7 +3,6 @@
 import shutil
 from pathlib import Path
 
-from pytest_soclab.errors import PolicyError
 from pytest_soclab.gateway.decision import Engine
 from pytest_soclab.gateway.policy.portable import require_portable
 from pytest_soclab.gateway.policy.references import require_data
@@ -13,11 +12,6 @@ from pytest_soclab.scenario import bundled
 
 def open_engine(policy: Path | None = None, url: str | None = None) -> Engine:
     if url is not None:
-        if policy:
-            raise PolicyError(
-                "--soclab-policy cannot be combined with --soclab-opa-url: "
-                "the server decides with the policy that it already has."
-            )
         from pytest_soclab.gateway.policy.opa import Server
 
         return Server(url)

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from pytest_soclab.errors import FileError, PolicyError
+from pytest_soclab.errors import FileError
 from pytest_soclab.gateway.decision import Decision
 from pytest_soclab.gateway.policy.choose import open_engine
 from pytest_soclab.scenario import bundled
@@ -10,11 +10,6 @@ from pytest_soclab.scenario import bundled
 
 def test_the_built_in_policy_is_embedded_even_with_opa_at_hand(with_opa):
     assert open_engine().name == "embedded"
-
-
-def test_a_policy_and_a_server_cannot_be_combined(tmp_path):
-    with pytest.raises(PolicyError, match="cannot be combined"):
-        open_engine(tmp_path, "http://127.0.0.1:8181")
 
 
 def test_a_single_file_is_a_policy(engine_name, tmp_path):

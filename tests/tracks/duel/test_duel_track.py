@@ -145,3 +145,21 @@ def test_a_run_against_another_agent_is_reported_and_verifies(pytester):
     assert duel["whole"] is False
     assert sum(duel["moves_by_role"].values()) == 6 * 60
     assert main(["verify", str(run.folder)]) == 0
+
+
+def test_the_opponent_plays_on_a_worker_whose_agent_comes_from_a_fixture(pytester):
+    project = Project(pytester)
+    project.write("rival.py", "from pytest_soclab.tracks.duel import Duel\nplay = Duel.baseline\n")
+    project.write(
+        "conftest.py",
+        """
+        import pytest
+        from pytest_soclab.tracks.duel import Duel
+
+        @pytest.fixture
+        def soclab_agent():
+            return Duel.baseline
+        """,
+    )
+    run = project.run("--soclab-track=duel", "--soclab-opponent=rival:play", "-n1", apart=True)
+    assert run.card["tracks"]["duel"]["score"] == 50  # Equals draw.
