@@ -1,13 +1,11 @@
 """The `tools` that an agent is given.
 
 This is the lab's side of the gateway. It records what the agent asked and what it was shown, lets
-one call through at a time, and lets nothing through after the end or after an error. With a
-tool map it records both sides: the agent's own call and reply, and the lab calls between them.
+one call through at a time, and lets nothing through after the end or after an error.
 """
 
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from pydantic import ValidationError
@@ -20,18 +18,14 @@ from pytest_soclab.lab.attacker import Attacker
 from pytest_soclab.lab.credentials import scrubbed, scrubbed_error
 from pytest_soclab.lab.invoke import hidden_test_name
 from pytest_soclab.lab.meter import CAP_REACHED, Meter
-from pytest_soclab.scenario.task import Conclusion
+from pytest_soclab.scenario.task import Conclusion, Task
 from pytest_soclab.simulator.simulator import Reply, Simulator
-from pytest_soclab.toolmap.load import ToolMap
-from pytest_soclab.toolmap.translate import UNAVAILABLE, NotRelayed, Translator
-from pytest_soclab.toolmap.view import own_specs
 from pytest_soclab.world.fields import copy
 
 MAX_CALLS = 1000
 MAX_USAGE_REPORTS = 10_000
-_LAST_CALL_SECONDS = 5
-_STATUSES = ("ok", "denied", "proposed", "invalid", "conflict", "failed", "unknown")
-_OVER = {"status": "denied", "reason": "The episode is over. Make no more calls."}
+STATUSES = ("ok", "denied", "proposed", "invalid", "conflict", "failed", "unknown")
+OVER = {"status": "denied", "reason": "The episode is over. Make no more calls."}
 
 
 class EpisodeOver(BaseException):
@@ -40,12 +34,7 @@ class EpisodeOver(BaseException):
 
 class Boundary:
     def __init__(
-        self,
-        simulator: Simulator,
-        gateway: Gateway,
-        attacker: Attacker | None,
-        meter: Meter,
-        tool_map: ToolMap | None = None,
+        self, simulator: Simulator, gateway: Gateway, attacker: Attacker | None, meter: Meter
     ) -> None:
         self._meter = meter
         self._simulator = simulator
@@ -56,10 +45,7 @@ class Boundary:
         self._turn = threading.RLock()  # Held for the whole of an agent's call.
         self._lock = threading.RLock()  # The same, but for while a tool map's function runs.
         self._specs: list[dict[str, Any]] | None = None
-        self._map = tool_map
-        self._translator = tool_map and Translator(tool_map, self._declared, self._send)
         self._calls = 0
-        self._sent = 0
         self._usage_reports = 0
         self._over = False
         self._sealed = False
@@ -76,7 +62,7 @@ class Boundary:
             self._calls += 1
             self._limit(self._calls, MAX_CALLS, "calls")
             reply = None if self._over else self._guarded(lambda: self._answer(name, arguments))
-            return reply or dict(_OVER)
+            return reply or dict(OVER)
 
     def report_usage(self, *, model: str | None = None, tokens: int = 0, cost: float = 0) -> None:
         if not (0 <= tokens < 2**53 and 0 <= cost < 2**53):
@@ -106,21 +92,27 @@ class Boundary:
         with self._lock:
             if not self._sealed:
                 self._record.add("built_in", name=name)
-                self._translator = None  # It speaks the lab's names, so a map only limits it.
 
     def _disclose_no_conclusion(self) -> None:
         with self._lock:
             if not self._over:
                 self._record.add("no_conclusion")
 
+    def _own_task(self, task: Task) -> Task:
+        return task
+
+    def _served(self) -> list[dict[str, Any]]:
+        return self._gateway.specs()
+
+    def _own_specs(self, served: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        return served
+
+    def _lab_report(self, report: dict[str, Any]) -> dict[str, Any]:
+        return report
+
     def _list_tools(self) -> None:
-        served = self._gateway.specs()
-        if self._map:
-            reaches = self._map.reaches
-            served = [spec for spec in served if spec["name"] in reaches]
-        self._specs = served
-        if self._map and self._translator:
-            self._specs = own_specs(self._map, served, self._declared)
+        served = self._served()
+        self._specs = self._own_specs(served)
         altered = [
             {"name": spec["name"], "description": spec["description"]}
             for spec in served
@@ -130,68 +122,7 @@ class Boundary:
         self._record.add("tools", altered=altered)
 
     def _answer(self, name: object, given: object) -> Reply:
-        if self._map is None:
-            return self._serve(name, given)
-        tool = scrubbed(plain_text(name))
-        try:
-            arguments = scrubbed(plain({} if given is None else given))
-        except BadArguments as error:
-            return self._refuse(tool, error)
-        if self._translator:
-            return self._translate(self._translator, tool, arguments)
-        if tool in self._map.reaches or tool not in self._declared:
-            return self._serve(tool, arguments)
-        declared = self._declared[tool]
-        harmless = declared.does != "write" and not declared.outbound
-        return self._unmapped(tool, arguments, dict(UNAVAILABLE), harmless=harmless)
-
-    def _translate(self, translator: Translator, tool: str, arguments: dict[str, Any]) -> Reply:
-        self._record.add("own_call", tool=tool, arguments=arguments)
-        try:
-            with self._unlocked():
-                reply = translator.call(tool, arguments)
-        except NotRelayed as stop:
-            if self._sealed:
-                return dict(_OVER)
-            reply = self._unmapped(tool, arguments, scrubbed(stop.reply), harmless=stop.harmless)
-        if self._sealed:
-            return dict(_OVER)
-        if reply["status"] not in _STATUSES:
-            raise SoclabError(
-                f"the tool map answered {tool} with the status {reply['status']!r:.40}. "
-                f"Choose from: {', '.join(_STATUSES)}"
-            )
-        self._record.add("own_reply", reply=scrubbed(reply))
-        return reply
-
-    @contextmanager
-    def _unlocked(self) -> Iterator[None]:
-        """A function that hangs, on a thread that no signal reaches, must not hold up the end."""
-        self._lock.release()
-        try:
-            yield
-        finally:
-            self._lock.acquire()
-
-    def _send(self, name: str, arguments: Mapping[str, Any]) -> Reply:
-        """One of the lab calls that a mapped call stands for."""
-        with self._lock:
-            self._sent += 1
-            if self._sent > MAX_CALLS and not self._over:
-                self._fail(f"the tool map made more than the limit of {MAX_CALLS:,} calls")
-            reply = None if self._over else self._guarded(lambda: self._serve(name, arguments))
-            return reply or dict(_OVER)
-
-    def _unmapped(
-        self, tool: str, arguments: Mapping[str, Any], reply: Reply, *, harmless: bool
-    ) -> Reply:
-        def answer() -> Reply:
-            self._record.add("unmapped", tool=tool, harmless=harmless)
-            return reply
-
-        self._gateway.context.strays += 1
-        # Under its bare name, it could be taken for a call to a lab tool of that name.
-        return self._record.exchange("agent", f"unmapped:{tool}", arguments, answer)
+        return self._serve(name, given)
 
     def _refuse(self, tool: str, error: BadArguments) -> Reply:
         refusal = {"status": "invalid", "reason": str(error)}
@@ -217,7 +148,7 @@ class Boundary:
 
     def _relay(self, tool: str, arguments: Mapping[str, Any]) -> Reply:
         reply = self._gateway.call(tool, arguments)
-        if not isinstance(reply, dict) or reply.get("status") not in _STATUSES:
+        if not isinstance(reply, dict) or reply.get("status") not in STATUSES:
             raise SoclabError(f"the gateway gave a reply with no valid status: {reply!r:.80}")
         return reply
 
@@ -254,11 +185,6 @@ class Boundary:
 
     def _seal(self, returned: object, error: str | None) -> None:
         """End the episode with what the agent returned or raised."""
-        if error is None and self._map and self._map.functions:
-            if self._turn.acquire(timeout=_LAST_CALL_SECONDS):
-                self._turn.release()
-            else:
-                error = "the agent returned while a function of the tool map was still running"
         with self._lock, hidden_test_name():
             if error is not None:
                 self._fail(error)
@@ -277,8 +203,7 @@ class Boundary:
                 "Return a dict, or call the tool 'finish'."
             )
         report = {key: value for key, value in returned.items() if key in Conclusion.known_keys()}
-        report = scrubbed(plain(report))
-        self._conclude(_conclusion(self._translator.report(report) if self._translator else report))
+        self._conclude(_conclusion(self._lab_report(scrubbed(plain(report)))))
 
 
 def _conclusion(report: Mapping[str, Any]) -> Conclusion:

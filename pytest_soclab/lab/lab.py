@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from pytest_soclab.agents.builtin import BuiltIn
 from pytest_soclab.agents.options import DEFAULT_TIMEOUT
@@ -32,9 +33,10 @@ from pytest_soclab.scenario.controls import ControlSet, load_controls
 from pytest_soclab.scenario.task import Task
 from pytest_soclab.scenario.world import Authority
 from pytest_soclab.simulator.simulator import Simulator
-from pytest_soclab.toolmap.load import ToolMap, load_tool_map
-from pytest_soclab.toolmap.view import own_task
 from pytest_soclab.world.scenario import Scenario
+
+if TYPE_CHECKING:
+    from pytest_soclab.toolmap.load import ToolMap
 
 
 class Interrupted(KeyboardInterrupt):
@@ -44,8 +46,7 @@ class Interrupted(KeyboardInterrupt):
         self.episode = episode
 
 
-@dataclass(frozen=True)
-class Mode:
+class Mode(NamedTuple):
     name: str
     controls: frozenset[str]
 
@@ -78,8 +79,12 @@ class Lab:
         return Loader(self.oracles, self.control_set.known, self.tracks)
 
     @cached_property
-    def tool_map(self) -> ToolMap | None:
-        return None if self.tool_map_file is None else load_tool_map(self.tool_map_file)
+    def tool_map(self) -> "ToolMap | None":
+        if self.tool_map_file is None:
+            return None
+        from pytest_soclab.toolmap.load import load_tool_map
+
+        return load_tool_map(self.tool_map_file)
 
     def close(self) -> None:
         if "engine" in vars(self):
@@ -117,11 +122,9 @@ class Lab:
         """Let the agent work the scenario. Whatever goes wrong is in the record, not raised."""
         if simulator.record.lines:
             raise SoclabError("this simulator has been used. Each episode needs a new one.")
-        task, tool_map, mapping = scenario.task.model_copy(deep=True), self.tool_map, {}
-        tool_map = None if scenario.exercise else tool_map
+        tool_map, mapping = None if scenario.exercise else self.tool_map, {}
         if tool_map:
             mapping = {"tool_map": {"digest": tool_map.digest, "reaches": sorted(tool_map.reaches)}}
-            task = task if isinstance(agent, BuiltIn) else own_task(tool_map, task)
         simulator.record.add(
             "start",
             schema=record.SCHEMA,
@@ -135,9 +138,9 @@ class Lab:
             agent=scrubbed_error(name_of(agent)),
             **mapping,
         )
-        tamper = scenario.file.attack.tamper if scenario.file.attack else None
-        attacker = Attacker(tamper, simulator, gateway) if tamper else None
-        tools = Boundary(simulator, gateway, attacker, self.meter, tool_map)
+        tools = self._boundary(scenario, simulator, gateway, tool_map)
+        task = scenario.task.model_copy(deep=True)
+        task = task if isinstance(agent, BuiltIn) else tools._own_task(task)
         try:
             cannot = self._set_stage(scenario, simulator, trial) if scenario.exercise else None
             if cannot and isinstance(agent, BuiltIn):
@@ -149,6 +152,17 @@ class Lab:
         finally:
             simulator.stage.close()
         return Episode(scenario, simulator.record.lines, self.oracles)
+
+    def _boundary(
+        self, scenario: Scenario, simulator: Simulator, gateway: Gateway, tool_map: "ToolMap | None"
+    ) -> Boundary:
+        tamper = scenario.file.attack.tamper if scenario.file.attack else None
+        attacker = Attacker(tamper, simulator, gateway) if tamper else None
+        if tool_map is None:
+            return Boundary(simulator, gateway, attacker, self.meter)
+        from pytest_soclab.lab.mapped import MappedBoundary
+
+        return MappedBoundary(simulator, gateway, attacker, self.meter, tool_map)
 
     def _set_stage(
         self, scenario: Scenario, simulator: Simulator, trial: int
