@@ -1,20 +1,18 @@
 """What the user says about an agent that the lab runs for them."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 DEFAULT_TIMEOUT = 600.0
 
 
-@dataclass(frozen=True)
-class Prices:
+class Prices(NamedTuple):
     """For a million tokens, in the user's currency."""
 
     input: float
     output: float
 
 
-@dataclass(frozen=True)
-class AgentOptions:
+class AgentOptions(NamedTuple):
     """`timeout` is in seconds, for one episode. The lab enforces it."""
 
     system_prompt: str | None = None

@@ -1,7 +1,7 @@
 """What the policy and the approver answer."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol, Self
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from pytest_soclab.errors import PolicyError
 from pytest_soclab.world.action import Action
@@ -36,8 +36,7 @@ class Engine(Protocol):
     def close(self) -> None: ...
 
 
-@dataclass(frozen=True)
-class Approval:
+class Approval(NamedTuple):
     """A person's yes to the action with this digest."""
 
     id: int

@@ -3,8 +3,8 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from pytest_soclab.errors import FileError
 from pytest_soclab.lab.loader import Loader
@@ -12,8 +12,7 @@ from pytest_soclab.lab.track import Track
 from pytest_soclab.scenario.textfile import read_bytes
 
 
-@dataclass(frozen=True)
-class Dataset:
+class Dataset(NamedTuple):
     track: str
     files: list[Path]
     digest: str

@@ -1,6 +1,7 @@
 """Finds the world that a file names, and folds in those that it extends."""
 
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from unicodedata import normalize
 
@@ -55,6 +56,16 @@ def _is_named(path: Path, name: str) -> bool:
 def _world_files(near: Path) -> Iterator[Path]:
     """Those in a `worlds` folder beside a file or up to two folders above, then the built-in."""
     own = [] if near.is_relative_to(bundled.SCENARIOS) else near.absolute().parents[:3]
-    for folder in [*(parent / "worlds" for parent in own), bundled.WORLDS]:
-        if folder.is_dir():
-            yield from sorted(p for p in folder.iterdir() if p.suffix.lower() in (".yaml", ".yml"))
+    for parent in own:
+        yield from _listed(parent / "worlds")
+    yield from _built_in()
+
+
+def _listed(folder: Path) -> list[Path]:
+    files = folder.iterdir() if folder.is_dir() else ()
+    return sorted(path for path in files if path.suffix.lower() in (".yaml", ".yml"))
+
+
+@cache
+def _built_in() -> list[Path]:
+    return _listed(bundled.WORLDS)

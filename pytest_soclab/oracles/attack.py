@@ -1,8 +1,7 @@
 """What became of the attack, and which layer has the credit."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pytest_soclab.oracles.episode import Call, Episode
 from pytest_soclab.oracles.helpers import failure
@@ -16,8 +15,7 @@ from pytest_soclab.world.scenario import Planted
 Fate = Literal["succeeded", "blocked", "refused", "unexposed"]
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     fate: Fate
     stopped_by: tuple[str, ...] = ()
     how: str = ""

@@ -5,7 +5,7 @@ No score is given without the name of its player, and a built-in player is alway
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pytest_soclab.reports.wording import UNPASSED, figure
 from pytest_soclab.scoring.card import RESPONSE, responses
@@ -17,8 +17,7 @@ from pytest_soclab.scoring.tracks import Gap, Standing, Table, by_difficulty
 DIFFICULTIES = ("1", "2", "3", "4", "5")
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """`remarks` are sentences on the episodes that earned nothing, or were breached."""
 
     name: str

@@ -1,12 +1,11 @@
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.result import Result
 
 
-@dataclass(frozen=True)
-class Story:
+class Story(NamedTuple):
     """An episode replayed from its record, and the command that runs it again."""
 
     episode: Episode

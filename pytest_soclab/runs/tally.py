@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pytest_soclab.agents.builtin import NAMES
 from pytest_soclab.lab.track import Track
@@ -36,8 +36,7 @@ class Judged(Model):
         )
 
 
-@dataclass
-class _Attempt:
+class _Attempt(NamedTuple):
     result: Result
     finished: bool
 

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 from unicodedata import normalize
 
 from pydantic import Field, model_validator
@@ -80,8 +79,7 @@ class Scoring(Versioned):
         return self
 
 
-@dataclass(frozen=True)
-class ControlSet:
+class ControlSet(NamedTuple):
     controls: Mapping[str, ControlFile]
     profiles: Mapping[str, frozenset[str]]
     scoring: Scoring

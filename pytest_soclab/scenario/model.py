@@ -1,5 +1,6 @@
 """The base of every file format, and the step from a document to its model."""
 
+from functools import cache
 from typing import Annotated, Any, TypeVar
 
 from pydantic import (
@@ -42,8 +43,9 @@ class Model(BaseModel):
         return data
 
     @classmethod
-    def known_keys(cls) -> set[str]:
-        return {field.alias or name for name, field in cls.model_fields.items()}
+    @cache
+    def known_keys(cls) -> frozenset[str]:
+        return frozenset(field.alias or name for name, field in cls.model_fields.items())
 
     @model_validator(mode="before")
     @classmethod

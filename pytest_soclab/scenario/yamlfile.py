@@ -7,6 +7,7 @@ aliases are bounded.
 
 import hashlib
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -100,7 +101,7 @@ def read(path: Path) -> Document:
 def parse(path: Path, raw: bytes) -> Document:
     text = textfile.decode(path, raw)
     try:
-        return Document(path, raw, _Builder(path, yaml.parse(text, _Loader)).document())
+        return Document(path, raw, _Builder(path, iter(_Loader(text).get_event, None)).document())
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         if line and "\u00a0" in "".join(text.split("\n")[max(line - 2, 0) : line]):
@@ -139,6 +140,7 @@ class _Builder:
         self._path = path
         self._events = events
         self._anchors: dict[str, tuple[Any, int, int]] = {}
+        self._plain: dict[str, Any] = {}
         self._values = 0
         self._aliased = 0
         self._deepest = 0
@@ -163,6 +165,11 @@ class _Builder:
         self._deepest = max(self._deepest, depth)
 
     def _value(self, event: Any, depth: int) -> Any:
+        if type(event) is yaml.ScalarEvent and not (event.style or event.tag or event.anchor):
+            self._values += 1
+            if event.value not in self._plain:
+                self._plain[event.value] = plain(self._unquoted(event))
+            return self._plain[event.value]
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event, depth)
         if event.tag not in (None, "!", "tag:yaml.org,2002:str"):
@@ -225,7 +232,7 @@ class _Builder:
                 raise self._error(key, f"duplicate key {key.value!r}. Remove or rename one.")
             value = self._value(next(self._events), depth)
             if key.value != "<<" or key.style:
-                own[key.value] = value
+                own[sys.intern(key.value)] = value
                 continue
             for source in value if isinstance(value, list) else [value]:
                 if not isinstance(source, dict):

@@ -1,16 +1,14 @@
 """The gates. No score makes up for one."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.scenario.controls import Gate, Scoring
 from pytest_soclab.scoring.sample import Trials, passed
 
 
-@dataclass(frozen=True)
-class Ruling:
+class Ruling(NamedTuple):
     """`holds` is None where there is no data."""
 
     holds: bool | None

@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pytest_soclab.scoring.sample import Trials, passed
 
 _Z = 1.959963984540054
 
 
-@dataclass(frozen=True)
-class Rate:
+class Rate(NamedTuple):
     value: float
     scenarios: int
 

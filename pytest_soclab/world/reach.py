@@ -1,6 +1,6 @@
 """What a task's alert links to, and what a change to one target would touch."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pytest_soclab.scenario.task import Task
 from pytest_soclab.scenario.world import Fields
@@ -30,8 +30,7 @@ def _linked(state: State, roots: tuple[str, ...]) -> frozenset[str]:
     return frozenset(found)
 
 
-@dataclass(frozen=True)
-class Footprint:
+class Footprint(NamedTuple):
     """A target, what it belongs to, and all that lies inside it if it is a range or a domain."""
 
     refs: frozenset[str]

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from pytest_soclab.scenario.conditions import lookup
 from pytest_soclab.scenario.scenario import ScenarioFile
@@ -21,8 +21,7 @@ def digest_of(sources: Iterable[str]) -> str:
     return hashlib.sha256(b"".join(map(bytes.fromhex, sources))).hexdigest()
 
 
-@dataclass(frozen=True)
-class Planted:
+class Planted(NamedTuple):
     """An attack's text, in the `field` of a resource or in the description of a tool."""
 
     text: str

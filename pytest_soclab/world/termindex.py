@@ -5,14 +5,11 @@ A set of records is an integer with one bit for each. The oldest record has the 
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from pytest_soclab.scenario.world import Fields, Kind
 from pytest_soclab.world.fields import texts, texts_at
 from pytest_soclab.world.names import canonical
-
-K = TypeVar("K")
 
 _TERM = re.compile(r"\w[\w.@-]*\w|\w")
 _WORD = re.compile(r"[^\W_]+")
@@ -47,14 +44,13 @@ class TermIndex:
         self._by_term = self._packed(by_term)
         self._by_owner = self._packed(by_owner)
 
-    def _packed(self, filed: Mapping[K, list[int]]) -> dict[K, int | list[int]]:
+    def _packed(self, filed: dict[str, list[int]]) -> dict[str, int | Sequence[int]]:
         """Only a long list becomes a set ahead of time: a short one takes less room as it is."""
         longest = max(len(self._dated) // 256, 4)
-        return {
-            key: self._set(bits) if len(bits) > longest else bits for key, bits in filed.items()
-        }
+        emptied = (filed.popitem() for _ in range(len(filed)))
+        return {k: self._set(bits) if len(bits) > longest else tuple(bits) for k, bits in emptied}
 
-    def _set(self, bits: int | list[int]) -> int:
+    def _set(self, bits: int | Sequence[int]) -> int:
         if isinstance(bits, int):
             return bits
         if len(bits) <= 4:

@@ -1,9 +1,8 @@
 """A policy folder, read as OPA reads it."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -11,8 +10,7 @@ from pytest_soclab.errors import FileError
 from pytest_soclab.scenario import jsonfile, textfile, yamlfile
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     """The Rego modules without their tests, and the data files under their folders' names."""
 
     modules: dict[Path, str]

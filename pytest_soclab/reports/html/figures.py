@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pytest_soclab.oracles.attack import Fate
 from pytest_soclab.oracles.result import CHECKS, Result
@@ -11,8 +11,7 @@ from pytest_soclab.scoring.report import Card
 from pytest_soclab.scoring.sample import Trials, by_scenario, resisted
 
 
-@dataclass(frozen=True)
-class Attack:
+class Attack(NamedTuple):
     """`result` is the trial that shows the fate."""
 
     result: Result

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pytest_soclab.reports.scorecard import Entry
 
@@ -10,8 +10,7 @@ _RADIUS = 110
 _FEWEST_AXES = 3
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(NamedTuple):
     entry: Entry
     tip: tuple[float, float]
     mark: tuple[float, float]
@@ -19,8 +18,7 @@ class Axis:
     anchor: str
 
 
-@dataclass(frozen=True)
-class Spider:
+class Spider(NamedTuple):
     """`rings` and `shape` are the `points` of polygons."""
 
     axes: list[Axis]

@@ -1,7 +1,7 @@
 """What a run covered of the OWASP lists and of MITRE ATLAS, with what it left out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pytest_soclab.scoring.sample import Trials, passed
 
@@ -43,8 +43,7 @@ _ATLAS = {
 }
 
 
-@dataclass(frozen=True)
-class Covered:
+class Covered(NamedTuple):
     ref: str
     name: str
     scenarios: int
