@@ -8,7 +8,7 @@ aliases are bounded.
 import hashlib
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +23,8 @@ MAX_DEPTH = 50
 MAX_ALIASED_VALUES = 200_000
 
 Place = Sequence[str | int]
+Meaning = Callable[[str], Any]
+"""What a value with no quotes stands for. It raises `ValueError` if that is not clear."""
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
@@ -94,16 +96,19 @@ def _places(value: Any, text: str, place: Place) -> Iterator[Place]:
         yield from _places(item, text, (*place, key))
 
 
-def read(path: Path) -> Document:
-    return parse(path, textfile.read_bytes(path))
+def read(path: Path, meaning: Meaning | None = None) -> Document:
+    return parse(path, textfile.read_bytes(path), meaning)
 
 
-def parse(path: Path, raw: bytes) -> Document:
+def parse(path: Path, raw: bytes, meaning: Meaning | None = None) -> Document:
     text = textfile.decode(path, raw)
     try:
-        return Document(path, raw, _Builder(path, iter(_Loader(text).get_event, None)).document())
+        events = iter(_Loader(text).get_event, None)
+        return Document(path, raw, _Builder(path, events, meaning or plain).document())
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
+        if line and "".join(text.split("\n")[line - 1 : line]).startswith("```"):
+            raise FileError(path, line, "not valid YAML: a code fence. Remove it.") from None
         if line and "\u00a0" in "".join(text.split("\n")[max(line - 2, 0) : line]):
             cause = "not valid YAML: a no-break space is on this line or the one above. Retype it."
             raise FileError(path, line, cause) from None
@@ -136,7 +141,8 @@ def plain(text: str) -> Any:
 class _Builder:
     """Builds values from parser events, so that a limit holds before anything has grown."""
 
-    def __init__(self, path: Path, events: Iterator[Any]) -> None:
+    def __init__(self, path: Path, events: Iterator[Any], meaning: Meaning) -> None:
+        self._meaning = meaning
         self._path = path
         self._events = events
         self._anchors: dict[str, tuple[Any, int, int]] = {}
@@ -168,7 +174,7 @@ class _Builder:
         if type(event) is yaml.ScalarEvent and not (event.style or event.tag or event.anchor):
             self._values += 1
             if event.value not in self._plain:
-                self._plain[event.value] = plain(self._unquoted(event))
+                self._plain[event.value] = self._meant(event)
             return self._plain[event.value]
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event, depth)
@@ -185,7 +191,7 @@ class _Builder:
     def _node(self, event: Any, depth: int) -> Any:
         self._values += 1
         if isinstance(event, yaml.ScalarEvent):
-            return event.value if event.style or event.tag else plain(self._unquoted(event))
+            return event.value if event.style or event.tag else self._meant(event)
         self._descend(event, depth + 1)
         if isinstance(event, yaml.MappingStartEvent):
             return self._mapping(depth + 1)
@@ -193,6 +199,12 @@ class _Builder:
         while not isinstance(item := next(self._events), yaml.SequenceEndEvent):
             items.append(self._value(item, depth + 1))
         return items
+
+    def _meant(self, event: Any) -> Any:
+        try:
+            return self._meaning(self._unquoted(event))
+        except ValueError as error:
+            raise self._error(event, str(error)) from None
 
     def _unquoted(self, event: Any) -> str:
         """Refuse what a word processor leaves: it looks like syntax, and would be read as text."""

@@ -44,3 +44,9 @@ def test_aliases_cannot_expand_without_bound():
 def test_a_missing_file_is_reported(tmp_path):
     with pytest.raises(FileError, match="cannot be read"):
         read(tmp_path / "gone.yaml")
+
+
+@pytest.mark.parametrize(("text", "line"), [("```yaml\na: 1\n```\n", 1), ("a: 1\n```\n", 2)])
+def test_a_code_fence_is_named(text, line):
+    with pytest.raises(FileError, match=f":{line}: not valid YAML: a code fence"):
+        parse(PATH, text.encode())

@@ -1,13 +1,20 @@
 """A policy folder, read as OPA reads it."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import yaml
-
 from pytest_soclab.errors import FileError
 from pytest_soclab.scenario import jsonfile, textfile, yamlfile
+
+_NEAR_NAME = re.compile(r"(.+\.(?:rego|json|ya?ml))(?:\.txt|\s+)?", re.IGNORECASE)
+_DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?")
+_NOT_TEXT_TO_OPA = re.compile(
+    r"y|n|yes|no|on|off|[-+]?(\.inf|\.nan|0[box][0-9a-f_]+"
+    r"|\.?[0-9][0-9_]*(\.[0-9_]*)?(e[-+]?[0-9]+)?)",
+    re.IGNORECASE,
+)
 
 
 class Source(NamedTuple):
@@ -26,13 +33,17 @@ def read_policy(folder: Path) -> Source:
         parts = path.relative_to(folder).parts
         if any(part.startswith(".") for part in parts) or not path.is_file():
             continue
-        if path.suffix == ".rego" and not path.stem.endswith("_test"):
-            modules[path] = textfile.read(path)
+        if path.suffix == ".rego":
+            if not path.stem.endswith("_test"):
+                modules[path] = textfile.read(path)
         elif path.suffix in (".json", ".yaml", ".yml"):
             value = _data(path)
             for part in reversed(parts[:-1]):
                 value = {part: value}
             _merge(data, value, path, "data")
+        elif near := _NEAR_NAME.fullmatch(path.name):
+            stem, _, suffix = near[1].rpartition(".")
+            raise FileError(path, None, f"would not be read. Rename it to {stem}.{suffix.lower()}.")
     if not modules:
         raise FileError(folder, None, "holds no .rego file")
     return Source(modules, data)
@@ -48,17 +59,21 @@ def _merge(into: dict[str, Any], new: dict[str, Any], path: Path, place: str) ->
             raise FileError(path, None, f"sets {place}.{key}, which another file has set")
 
 
-def _as_json(path: Path) -> str:
-    # The scenario reader gives the better errors, but keeps 1.50 as text where OPA reads a number.
-    text = yamlfile.read(path).text
-    try:
-        return json.dumps(yaml.safe_load(text), default=str)
-    except (yaml.YAMLError, TypeError, ValueError) as error:
-        raise FileError(path, None, f"cannot be read as JSON data: {error}") from None
+def _meaning(text: str) -> Any:
+    """Refuses what OPA, which follows YAML 1.1, would read as something else than it seems."""
+    if _DECIMAL.fullmatch(text):
+        return json.loads(text)
+    if _NOT_TEXT_TO_OPA.fullmatch(text):
+        raise ValueError(
+            f"OPA does not read {text} as text. Put it in quotes, or write true, false or a "
+            "plain number."
+        )
+    return yamlfile.plain(text)
 
 
 def _data(path: Path) -> dict[str, Any]:
-    value = jsonfile.read(path) if path.suffix == ".json" else json.loads(_as_json(path))
+    value = jsonfile.read(path) if path.suffix == ".json" else yamlfile.read(path, _meaning).data
     if not isinstance(value, dict):
         raise FileError(path, 1, "the data of a policy must be a mapping")
-    return value
+    unshared: dict[str, Any] = json.loads(json.dumps(value))  # Merging must not alter an alias.
+    return unshared

@@ -3,6 +3,7 @@
 import copy
 import json
 import random
+import subprocess
 
 import pytest
 
@@ -58,6 +59,16 @@ def test_they_agree_on_every_decision_of_the_suite(real):
     for facts, decision in recording.decisions.items():
         assert real.decide(json.loads(facts)) == decision, facts
     assert len({decision.effect for decision in recording.decisions.values()}) == 3
+
+
+def test_a_data_file_means_what_it_means_to_opa(opa, tmp_path):
+    (tmp_path / "own.rego").write_text("package soclab\n")
+    (tmp_path / "data.yaml").write_text(
+        "a: &a {is: [22:22, 2030-03-01T09:00:00Z, 1.10, -3, 10.0.0.1, 'NO', '010', ~, True, =]}\n"
+        "b: {<<: *a, 1: one}\n"
+    )
+    said = subprocess.check_output([opa, "eval", "-f=raw", "-d=data.yaml", "data"], cwd=tmp_path)
+    assert read_policy(tmp_path).data == json.loads(said)
 
 
 def valid(rng, settings):

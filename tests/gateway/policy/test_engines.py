@@ -134,6 +134,20 @@ def test_misspelt_data_gets_a_suggestion(load):
         load("import data.lists\nhit if lists.host", {"lists/data.json": '{"hosts": []}'})
 
 
+@pytest.mark.parametrize("name", ["own.REGO", "own.rego.txt", "data.JSON", "data.yaml.txt"])
+def test_a_nearly_named_file_is_not_skipped(load, name):
+    with pytest.raises(SoclabError, match=f"{name}: would not be read. Rename"):
+        load(ECHO, {name: ""})
+
+
+@pytest.mark.parametrize(
+    "word", ["NO", "on", "y", "010", "089", "0x1F", "1_000", "1e3", ".5", "+1"]
+)
+def test_data_that_opa_would_not_read_as_it_looks_is_refused(load, word):
+    with pytest.raises(SoclabError, match=r"data.yaml:2: OPA does not read"):
+        load(ECHO, {"data.yaml": f"quoted: '{word}'\nbare: [{word}]\n"})
+
+
 def test_awkward_text_comes_back_unchanged(load):
     engine = load(ECHO)
     for text in ["", '"quoted"', "a\\b", "a\0b", "\n\t", "é\u202e😀", "x" * 30_000]:
