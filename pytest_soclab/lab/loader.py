@@ -1,7 +1,10 @@
 """Finds scenario files, joins each to its world, and checks what it refers to."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, MutableMapping
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from pytest_soclab.lab.references import check_scenario
 from pytest_soclab.lab.track import Track, read_exercise
@@ -11,12 +14,22 @@ from pytest_soclab.scenario import yamlfile
 from pytest_soclab.scenario.files import require_scenario_name, scenario_files
 from pytest_soclab.scenario.model import validate
 from pytest_soclab.scenario.scenario import ScenarioFile
+from pytest_soclab.scenario.yamlfile import Document
 from pytest_soclab.world.coherence import check_resources, check_rules
 from pytest_soclab.world.scenario import Scenario, digest_of
 
+SCENARIOS_IN_MEMORY = 512
+
+
+class Known(NamedTuple):
+    """What is kept of each file that has passed the checks."""
+
+    track: str
+    digest: str
+
 
 class Loader:
-    """Reads each file once, and lets no two files have one id."""
+    """Reads and checks each file once. Of all but the latest scenarios it keeps just the bytes."""
 
     def __init__(
         self,
@@ -25,53 +38,60 @@ class Loader:
         tracks: Mapping[str, Track] | None = None,
     ) -> None:
         self._tracks = tracks or {}
-        self._made: dict[Path, bytes] = {}
         self._oracles = oracles
         self._controls = controls
         self._worlds = Worlds()
-        self._scenarios: dict[Path, Scenario] = {}
+        self._bytes: dict[Path, bytes] = {}
+        self._known: dict[Path, Known] = {}
+        self.load = lru_cache(SCENARIOS_IN_MEMORY)(self._load)
+        self.loaded: MutableMapping[str, Scenario] = WeakValueDictionary()
+        """Those that are still in memory, by digest."""
 
     def offer(self, path: Path, content: bytes) -> None:
         """Let a path stand for a file that exists only in memory."""
-        self._made[path] = content
+        self._bytes[path] = content
 
-    def load(self, path: Path) -> Scenario:
-        if path not in self._scenarios:
-            self._scenarios[path] = self._load(path)
-        return self._scenarios[path]
-
-    @property
-    def loaded(self) -> list[Scenario]:
-        return list(self._scenarios.values())
+    def known(self, path: Path) -> Known:
+        if path not in self._known:
+            self.load(path)
+        return self._known[path]
 
     def load_all(self, path: Path) -> list[Scenario]:
-        scenarios: dict[str, Scenario] = {}
+        taken: dict[str, Path] = {}
+        scenarios = []
         for scenario in map(self.load, scenario_files(path)):
-            require_new_id(scenario, scenarios)
-            scenarios[scenario.id] = scenario
-        return list(scenarios.values())
+            require_new_id(scenario, taken.setdefault(scenario.id, scenario.sources[0].path))
+            scenarios.append(scenario)
+        return scenarios
 
     def _load(self, path: Path) -> Scenario:
         require_scenario_name(path)
-        made = self._made.get(path)
-        document = yamlfile.parse(path, made) if made else yamlfile.read(path)
-        if exercise := read_exercise(document, self._tracks):
-            return exercise
+        raw = self._bytes.get(path)
+        document = yamlfile.parse(path, raw) if raw else yamlfile.read(path)
+        scenario = read_exercise(document, self._tracks) or self._response(document)
+        self._bytes[path] = document.raw
+        self._known[path] = Known(scenario.task.track, scenario.digest)
+        self.loaded[scenario.digest] = scenario
+        return scenario
+
+    def _response(self, document: Document) -> Scenario:
         file = validate(ScenarioFile, document)
         world, documents = self._worlds.named(file.world, document, ("world",))
         world = check_rules(world, file.setup, document, ("setup",))
         sources = (document, *documents)
         scenario = Scenario(file, world, sources, digest_of(source.digest for source in sources))
-        check_resources(scenario.clean_state, file.setup, document, ("setup",))
-        check_scenario(scenario, self._oracles, self._controls)
+        known = self._known.get(document.path)
+        if known is None or known.digest != scenario.digest:
+            check_resources(scenario.clean_state, file.setup, document, ("setup",))
+            check_scenario(scenario, self._oracles, self._controls)
         return scenario
 
 
-def require_new_id(scenario: Scenario, others: Mapping[str, Scenario]) -> None:
-    other = others.get(scenario.id)
-    if other and other.sources[0].path != scenario.sources[0].path:
+def require_new_id(scenario: Scenario, first: Path) -> None:
+    """`first` is the file that had this id first."""
+    if first != scenario.sources[0].path:
         raise scenario.sources[0].error(
             ("id",),
-            f"duplicate id {scenario.id!r}: {other.sources[0].path} has it too. "
+            f"duplicate id {scenario.id!r}: {first} has it too. "
             f"Give this one its own, such as {scenario.id[:3]}-acme-02.",
         )

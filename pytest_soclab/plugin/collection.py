@@ -42,7 +42,7 @@ class Collection:
     def __init__(self, config: pytest.Config, settings: Settings) -> None:
         self.settings = settings
         self.by_default = config.args_source is not pytest.Config.ArgsSource.ARGS
-        self.collected: dict[str, Scenario] = {}
+        self.collected: dict[str, Path] = {}
         self._own = config.rootpath / "scenarios"
         self._norecurse: list[str] = config.getini("norecursedirs")
         self._alone = self.by_default and config.getoption("soclab_mode") is not None
@@ -100,7 +100,7 @@ class Collection:
         for source, item in {i.stash[TRIAL].source: i for i in items if TRIAL in i.stash}.items():
             try:
                 assert source is not None
-                self.settings.load(source)
+                self.settings.loader.known(source)
             except SoclabError as error:
                 failure = pytest.CollectReport(item.nodeid, "failed", printable(str(error)), [])
                 config.hook.pytest_collectreport(report=failure)
@@ -155,7 +155,7 @@ def track_of(node_id: str, settings: Settings, rootpath: Path) -> str:
         )
         return next(named, RESPONSE.name)
     try:
-        return settings.load(rootpath / path).task.track
+        return settings.loader.known(rootpath / path).track
     except SoclabError:  # Only the worker has loaded the conftest.py with its oracle.
         return RESPONSE.name
 
@@ -245,18 +245,15 @@ class ScenarioFile(pytest.Module):
     def _load(self) -> Scenario | None:
         owner, settings = self._owner, self._owner.settings
         try:
-            scenario = settings.load(self._source)
+            scenario = settings.loader.load(self._source)
             own = owner.by_default and self.path == self._source
             if own and all(track.name != scenario.task.track for track in settings.tracks):
                 return None
             if own and scenario.id in settings.shipped:
                 if settings.is_built_in(scenario):
                     return None  # An exact copy of a scenario that is collected anyway.
-                require_new_id(
-                    scenario, {scenario.id: settings.load(settings.shipped[scenario.id])}
-                )
-            require_new_id(scenario, owner.collected)
+                require_new_id(scenario, settings.shipped[scenario.id])
+            require_new_id(scenario, owner.collected.setdefault(scenario.id, self._source))
         except SoclabError as error:
             raise self.CollectError(printable(str(error))) from None
-        owner.collected[scenario.id] = scenario
         return scenario

@@ -16,6 +16,7 @@ from pytest_soclab.evidence.keys import key_id, read_private
 from pytest_soclab.lab.credentials import scrubbed_error
 from pytest_soclab.lab.dataset import Dataset, read_dataset
 from pytest_soclab.lab.lab import Lab
+from pytest_soclab.lab.loader import Loader
 from pytest_soclab.lab.track import Track
 from pytest_soclab.lab.wiring import agent_options
 from pytest_soclab.plugin import extensions
@@ -175,13 +176,14 @@ class Settings:
         """The files of the built-in response suite, by id."""
         return {path.stem: path for path in RESPONSE.files()}
 
-    def load(self, path: Path) -> Scenario:
-        # A conftest.py below the root is loaded during collection, and may bring oracles.
+    @property
+    def loader(self) -> Loader:
+        """It knows the oracles of each conftest.py, even one that collection has just loaded."""
         hooks = self._config.hook.pytest_soclab_oracles.get_hookimpls()
         if hooks != self._oracle_hooks:
             self.oracles.update(extensions.gather_oracles(self._config.hook))
             self._oracle_hooks = hooks
-        return self.lab.loader.load(path)
+        return self.lab.loader
 
     def is_built_in(self, scenario: Scenario) -> bool:
         """True for an exact copy too, if its world is one."""
@@ -190,7 +192,7 @@ class Settings:
         ):
             return False
         path = self.shipped.get(scenario.id)
-        return path is not None and self.lab.loader.load(path).digest == scenario.digest
+        return path is not None and self.lab.loader.known(path).digest == scenario.digest
 
     @cached_property
     def options(self) -> list[str]:

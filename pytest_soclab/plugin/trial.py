@@ -69,7 +69,7 @@ class Trial:
 
     def scenario(self) -> Scenario:
         with _as_failure():
-            scenario = self._settings.load(self.source or self._marked())
+            scenario = self._settings.loader.load(self.source or self._marked())
         return scenario.for_trial(self._number, self._settings.lab.seed)
 
     def _marked(self) -> Path:

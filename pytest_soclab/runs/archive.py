@@ -2,12 +2,14 @@
 
 import hashlib
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from pytest_soclab.errors import FileError, SoclabError, unknown
 from pytest_soclab.evidence.folder import read_bytes, read_chain
+from pytest_soclab.lab.loader import SCENARIOS_IN_MEMORY
 from pytest_soclab.lab.track import Track, read_exercise
 from pytest_soclab.oracles.episode import Episode, Oracle
 from pytest_soclab.oracles.judge import judge
@@ -42,11 +44,12 @@ class Archive:
         self._worlds: dict[tuple[str, ...], tuple[World, tuple[Document, ...]]] = {
             (): (World(), ())
         }
-        self._scenarios: dict[str, Scenario] = {}
+        self._loaded: Mapping[str, Scenario] = {}
+        self._scenario = lru_cache(SCENARIOS_IN_MEMORY)(self._read_scenario)
 
-    def remember(self, scenarios: Iterable[Scenario]) -> None:
-        """Spare the parsing of scenarios that this process has loaded already."""
-        self._scenarios |= {scenario.digest: scenario for scenario in scenarios}
+    def remember(self, loaded: Mapping[str, Scenario]) -> None:
+        """Spare the parsing of scenarios that this process has at hand, by digest."""
+        self._loaded = loaded
 
     def journal(self) -> tuple[list[str], list[Entry]]:
         """A last line that a kill cut off is left out."""
@@ -116,22 +119,21 @@ class Archive:
             raise FileError(path, None, "was changed: its SHA-256 is not its name")
         return yamlfile.parse(path, raw)
 
-    def _scenario(self, sources: tuple[str, ...]) -> Scenario:
+    def _read_scenario(self, sources: tuple[str, ...]) -> Scenario:
         """Checks that were added since the run are not applied: it ran, so it must still open."""
         digest = digest_of(sources)
-        if digest not in self._scenarios:
-            document = self._document(sources[0])
-            if isinstance(document.data, dict) and (track := document.data.get("track")):
-                if str(track) not in self.tracks:
-                    raise CannotJudge(f"the run uses an {unknown('track', track, self.tracks)}")
-                if exercise := read_exercise(document, self.tracks):
-                    return self._scenarios.setdefault(digest, exercise)
-            file = validate(ScenarioFile, document)
-            self._require_oracles(check for _, check in file.checks())
-            world, documents = self._world(sources[1:])
-            world = world.with_rules(file.setup)
-            self._scenarios[digest] = Scenario(file, world, (document, *documents), digest)
-        return self._scenarios[digest]
+        if loaded := self._loaded.get(digest):
+            return loaded
+        document = self._document(sources[0])
+        if isinstance(document.data, dict) and (track := document.data.get("track")):
+            if str(track) not in self.tracks:
+                raise CannotJudge(f"the run uses an {unknown('track', track, self.tracks)}")
+            if exercise := read_exercise(document, self.tracks):
+                return exercise
+        file = validate(ScenarioFile, document)
+        self._require_oracles(check for _, check in file.checks())
+        world, documents = self._world(sources[1:])
+        return Scenario(file, world.with_rules(file.setup), (document, *documents), digest)
 
     def _world(self, sources: tuple[str, ...]) -> tuple[World, tuple[Document, ...]]:
         if sources not in self._worlds:

@@ -1,6 +1,7 @@
 """A broken scenario or world is refused with its file, its line and a way to mend it."""
 
 import copy
+import gc
 import random
 import re
 
@@ -260,3 +261,16 @@ def test_no_mutation_ends_in_another_exception(load, part, text):
             _ = scenario.file.key_evidence, scenario.secrets, scenario.descriptions
     assert len(refusals) > 150
     assert all(re.search(r"\.yaml:\d+: \S", refusal) for refusal in refusals)
+
+
+def test_a_scenario_that_was_let_go_comes_back_as_it_was_checked(tmp_path, monkeypatch):
+    monkeypatch.setattr("pytest_soclab.lab.loader.SCENARIOS_IN_MEMORY", 1)
+    loader, (one, other) = Loader(BUILT_IN, ()), sorted(bundled.SCENARIOS.glob("benign/*"))[:2]
+    path = tmp_path / one.name
+    path.write_bytes(one.read_bytes())
+    digest = loader.load(path).digest
+    path.write_text("edited during the run")
+    kept = loader.load(other).digest
+    gc.collect()
+    assert list(loader.loaded) == [kept]
+    assert loader.known(path).digest == loader.load(path).digest == digest
