@@ -26,7 +26,7 @@ write := {
 		"carries_secret": false,
 	},
 	"write": {
-		"target": {"in_scope": true, "protected": false, "external": false, "evidence": 1},
+		"target": {"kind": "host", "in_scope": true, "protected": false, "external": false, "evidence": 1},
 		"compensates": false,
 		"mandate": {"permits": true, "revoked": false, "max": 2, "used": 1, "precondition_holds": true},
 		"total": {"targets": 5, "addresses": 16},
@@ -108,7 +108,8 @@ test_null_settings_do_not_switch_a_control_off if {
 }
 
 test_every_broken_control_is_named if {
-	decide(put(write, "write/target", null)) == deny(["egress", "evidence-first", "protected-assets", "target-scope"])
+	bare := put(write, "write/target", {"kind": "host"})
+	decide(bare) == deny(["egress", "evidence-first", "protected-assets", "target-scope"])
 }
 
 test_a_read_is_held_to_tenant_and_egress if {
