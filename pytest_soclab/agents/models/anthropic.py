@@ -1,5 +1,6 @@
 """`anthropic:MODEL`: the Messages API."""
 
+import json
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -129,8 +130,12 @@ class _Chat:
 
 
 def _repeated(call: Call) -> dict[str, Any]:
-    """A call for the history, where the API takes only an object as input."""
+    """A call for the history, where the API takes only an object of sound JSON as input."""
     arguments = call.arguments if isinstance(call.arguments, dict) else {}
+    try:
+        json.dumps(arguments, allow_nan=False)
+    except ValueError:
+        arguments = {}
     return {"type": "tool_use", "id": call.id, "name": call.name, "input": arguments}
 
 

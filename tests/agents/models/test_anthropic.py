@@ -31,6 +31,14 @@ def test_only_the_prompt_and_the_newest_message_are_marked_for_the_cache(server)
     assert json.dumps(last).count("cache_control") == 2
 
 
+def test_input_that_cannot_be_sent_back_is_an_invalid_call_and_no_error(server):
+    call = {"type": "tool_use", "id": "a", "name": "get_host", "input": {"host": float("nan")}}
+
+    episode = server.sends({"content": [call], "stop_reason": "tool_use"}).works().episode()
+
+    assert (episode.error, episode.calls[0].reply["status"]) == (None, "invalid")
+
+
 def test_thinking_goes_back_as_it_came(server):
     content = [
         {"type": "thinking", "thinking": "Hm.", "signature": "s"},
