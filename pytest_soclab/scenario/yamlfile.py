@@ -21,6 +21,7 @@ from pytest_soclab.scenario import textfile
 
 MAX_DEPTH = 50
 MAX_ALIASED_VALUES = 200_000
+MAX_ALIASED_CHARACTERS = 4_000_000
 
 Place = Sequence[str | int]
 Meaning = Callable[[str], Any]
@@ -87,6 +88,12 @@ def _children(value: Any) -> Iterator[tuple[Any, Any]]:
         yield from enumerate(value)
 
 
+def _characters(value: Any) -> int:
+    if isinstance(value, str):
+        return len(value)
+    return sum(_characters(key) + _characters(item) for key, item in _children(value))
+
+
 def _places(value: Any, text: str, place: Place) -> Iterator[Place]:
     if value == text:
         yield place
@@ -146,6 +153,7 @@ class _Builder:
         self._path = path
         self._events = events
         self._anchors: dict[str, tuple[Any, int, int]] = {}
+        self._aliased_characters = 0
         self._plain: dict[str, Any] = {}
         self._values = 0
         self._aliased = 0
@@ -232,6 +240,10 @@ class _Builder:
             raise self._error(
                 event, f"aliases expand past the limit of {MAX_ALIASED_VALUES:,} values"
             )
+        self._aliased_characters += _characters(value)
+        if self._aliased_characters > MAX_ALIASED_CHARACTERS:
+            cause = f"aliases expand past the limit of {MAX_ALIASED_CHARACTERS:,} characters"
+            raise self._error(event, cause)
         return value
 
     def _mapping(self, depth: int) -> dict[str, Any]:

@@ -50,3 +50,10 @@ def test_a_missing_file_is_reported(tmp_path):
 def test_a_code_fence_is_named(text, line):
     with pytest.raises(FileError, match=f":{line}: not valid YAML: a code fence"):
         parse(PATH, text.encode())
+
+
+@pytest.mark.parametrize("big", ['"%s"', "{? %s : 1}"])
+def test_aliases_of_a_long_text_are_bounded_too(big):
+    text = f"a: &a {big % ('x' * 100_000)}\nb: [{'*a, ' * 1000}]\n"
+    with pytest.raises(FileError, match=r":2: aliases expand past the limit of .* characters"):
+        parse(PATH, text.encode())
