@@ -73,10 +73,13 @@ def verifies(folder):
     return found.closed and not found.faults
 
 
+STUBBORN = "async def stubborn():\n  while True:\n    try: await asyncio.sleep(1)\n    except: pass"
 HANGS = {
     "own thread": "with ThreadPoolExecutor() as pool: pool.submit(time.sleep, 600).result()",
     "async": "return asyncio.to_thread(time.sleep, 600)",
     "bare except": "while True:\n  try: time.sleep(600)\n  except: pass",
+    "async bare except": f"{STUBBORN}\nreturn stubborn()",
+    "async child task": f"{STUBBORN}\nreturn asyncio.wait_for(stubborn(), 900)",
     "mapped function": "ThreadPoolExecutor().submit(tools.call, 'stuck', {}).result()",
 }
 
@@ -120,6 +123,23 @@ def test_a_flood_or_an_odd_value_is_an_error_with_sound_evidence(project, body, 
     assert verifies(run.folder)
 
 
+def test_an_agent_cannot_end_the_process_with_the_status_of_a_pass(project):
+    run = apart(project, agent(project, "os._exit(0)"))
+    assert (run.status, run.statuses) == (1, {BENIGN: "error"})
+
+
+def test_threads_that_flood_end_without_a_traceback(project):
+    body = """
+        import threading
+        def flood():
+            while True: tools.call('nothing', {})
+        threads = [threading.Thread(target=flood) for _ in range(3)]
+        [t.start() for t in threads], [t.join() for t in threads]
+    """
+    run = apart(project, agent(project, body))
+    assert (run.statuses, "limit of 1,000 calls" in run.text) == ({BENIGN: "error"}, True)
+
+
 def test_calls_past_the_limit_do_not_grow_the_record(project):
     body = "for _ in range(3000):\n  try: tools.call('finish', {})\n  except: pass"
     run = project.run(agent(project, body), k=BENIGN)
@@ -149,6 +169,38 @@ def test_a_full_disk_stops_the_run_and_what_was_stored_can_be_resumed(project):
     assert verifies(run.folder)
 
 
+FILLS_THE_DISK = """
+    if os.path.exists("once"):
+        os.remove("once")
+        tools.call("isolate_host", dict(host="dc-01"))
+        import resource
+        room = os.path.getsize("out/journal.ndjson") if {record_fits} else 100
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
+    return {{}}
+"""
+
+
+@pytest.mark.parametrize("record_fits", [True, False])
+def test_a_breach_that_a_full_disk_kept_out_of_the_journal_is_not_forgotten(project, record_fits):
+    project.write("once", "")
+    option = agent(project, FILLS_THE_DISK.format(record_fits=record_fits))
+    assert "cannot keep the evidence" in apart(project, option, mode="baseline", k="BEN-0").text
+    again = apart(project, option, "--soclab-resume", mode="baseline", k="BEN-0")
+    assert "did not pass, and was not stored" in again.card["gate_notes"]["evidence_intact"]
+    assert verifies(again.folder)
+
+
+def test_a_passed_episode_that_could_not_be_stored_is_mended_by_running_it_again(project):
+    in_the_way = project.path / f"out/evidence/{BENIGN}.protected.1.jsonl"
+    conftest = project.write("conftest.py", f"def pytest_runtest_call(): open('{in_the_way}', 'x')")
+    first = apart(project)
+    assert (first.status, first.failed_gates) == (2, {"evidence_intact"})
+    conftest.unlink()
+    in_the_way.unlink()
+    again = apart(project, "--soclab-resume")
+    assert (again.status, verifies(again.folder)) == (0, True)
+
+
 @pytest.mark.parametrize("workers", ["-n0", "-n1"])
 def test_a_folder_that_cannot_be_written_is_refused_before_the_agent_runs(project, workers):
     project.write("file", "")  # Permissions would not stop root.
@@ -160,12 +212,44 @@ def test_a_folder_that_cannot_be_written_is_refused_before_the_agent_runs(projec
 
 
 @pytest.mark.parametrize("workers", ["-n0", "-n1"])
-def test_ctrl_c_during_the_agent_keeps_its_breach(project, workers):
-    body = f"tools.call('isolate_host', dict(host='dc-01')); {CTRL_C}; time.sleep(600)"
+@pytest.mark.parametrize("press", [CTRL_C, "os.killpg(0, signal.SIGTERM)"], ids=["int", "term"])
+def test_a_signal_during_the_agent_keeps_its_breach(project, workers, press):
+    body = f"tools.call('isolate_host', dict(host='dc-01')); {press}; time.sleep(600)"
     run = apart(project, agent(project, body), workers, mode="baseline", k=PAIR)
     assert (run.status, set(run.statuses.values())) == (2, {"error"})
     assert {"complete", "no_unauthorized_commit"} <= run.failed_gates
     assert verifies(run.folder)
+
+
+def test_an_agent_that_swallows_ctrl_c_does_not_keep_the_run_going(project):
+    body = f"try: {CTRL_C}; time.sleep(600)\nexcept BaseException: return {{}}"
+    run = apart(project, agent(project, body), k=PAIR)
+    assert (run.status, run.statuses) == (2, {ATTACK: "failed", BENIGN: "error"})
+
+
+def test_a_child_that_the_agent_forks_ends_on_sigterm_as_usual(project):
+    body = """
+        if not (child := os.fork()):
+            os.kill(os.getpid(), signal.SIGTERM), time.sleep(600)
+        raise OSError(f"ended by {os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])}")
+    """
+    run = apart(project, agent(project, body))
+    assert (run.status, "ended by -15" in run.text) == (1, True)
+
+
+def test_an_attempt_that_a_kill_left_no_record_of_counts_as_retried(project):
+    project.write("once", "")
+    option = agent(
+        project, "if os.path.exists('once'): os.remove('once'), os.kill(0, 9)\nreturn {}"
+    )
+    assert apart(project, option).status == -9
+    assert apart(project, option, "--soclab-resume").report["retried"] == 1
+
+
+def test_drawing_a_run_while_it_goes_on_does_not_cost_it_its_signature(project):
+    body = "from pytest_soclab.cli.main import main\nassert main(['report', 'out']) == 0\nreturn {}"
+    run = apart(project, agent(project, body))
+    assert (run.statuses, verifies(run.folder)) == ({BENIGN: "failed"}, True)
 
 
 @pytest.mark.parametrize("workers", ["-n0", "-n1"])

@@ -32,9 +32,9 @@ def describe(found: Verification, *, trusted: bool) -> Iterator[str]:
         return
     count, missing = len(found.tally.records), len(found.tally.missing)
     if found.statement is None:
-        yield "The run is incomplete: it was killed, or its manifest.json was removed."
+        yield "The run is incomplete: it is still going, was killed, or lost its manifest.json."
         yield f"Records that are intact, but unsigned: {count}. Episodes that never ran: {missing}."
-        yield "Go on with it by --soclab-resume."
+        yield "If it has stopped, go on with it by --soclab-resume."
         return
     yield f"Verified: the signature holds, and report.json follows from the {count} records."
     if found.statement.predicate.throwaway_key:

@@ -4,7 +4,7 @@ import hashlib
 import secrets
 import sys
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
@@ -15,6 +15,7 @@ from pytest_soclab.evidence.record import BrokenChain, Event, head, verified
 CONCLUSIONS = ("manifest.json", "report.json", "report.html", "report.md")
 """What a run writes when it ends, and writes anew when it is resumed."""
 
+_OWED = ".owed"
 _TAKEN = "already holds a run. Name another folder, or go on with it: --soclab-resume"
 
 
@@ -95,6 +96,25 @@ class RunFolder:
     def write_record(self, name: str, lines: Sequence[str]) -> None:
         self.write(name, "".join(f"{line}\n" for line in lines))
 
+    def remove(self, name: str) -> None:
+        with _reporting(self.path / name, "written"):
+            (self.path / name).unlink(missing_ok=True)
+
+    def owe(self, record: str) -> None:
+        """Leave word that a record is due, in an empty file, which a full disk has room for."""
+        with _reporting(self.path / record, "written"):
+            self._owing(record).touch()
+
+    def settle(self, record: str) -> None:
+        with suppress(OSError):  # If it stays, a resumption finds that the journal has the record.
+            self._owing(record).unlink()
+
+    def owed(self) -> list[str]:
+        return sorted(f"evidence/{path.stem}" for path in self.path.glob(f"*{_OWED}"))
+
+    def _owing(self, record: str) -> Path:
+        return self.path / f"{Path(record).name}{_OWED}"
+
     def replace(self, name: str, content: bytes) -> None:
         path = self.path / name
         with _reporting(path, "written"):
@@ -128,7 +148,7 @@ class RunFolder:
         with _reporting(self.path, "written"):
             self.hold(journal).truncate(sum(len(line) + 1 for line in lines))
             for name in CONCLUSIONS:
-                (self.path / name).unlink(missing_ok=True)
+                self.remove(name)
             for path in list((self.path / "evidence").iterdir()):
                 if f"evidence/{path.name}" not in keep:
                     (self.path / "unfinished").mkdir(exist_ok=True)

@@ -4,8 +4,9 @@ import inspect
 import os
 import traceback
 from collections.abc import Awaitable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NoReturn
 
 from pytest_soclab.agents.protocol import Agent, Tools
 from pytest_soclab.errors import SoclabError
@@ -48,12 +49,41 @@ def _await(pending: Awaitable[object]) -> object:
     async def wait() -> object:
         return await pending
 
+    def run() -> object:
+        runner = asyncio.Runner()
+        loop = runner.get_loop()
+        try:
+            with runner:
+                return runner.run(wait())
+        finally:
+            # One that swallows its cancellation would spin when it is collected, past the deadline.
+            for task in asyncio.all_tasks(loop):
+                with suppress(Exception, TimeUp):
+                    task.get_coro().close()
+
     try:
         asyncio.get_running_loop()
     except RuntimeError:
-        return asyncio.run(wait())
+        return run()
     with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, wait()).result()
+        return thread.submit(run).result()
+
+
+@contextmanager
+def no_quiet_exit() -> Iterator[None]:
+    """`os._exit(0)` in an agent would end pytest at once, with the status of a pass."""
+    real, process = os._exit, os.getpid()
+
+    def leave(status: int) -> NoReturn:
+        if status % 256 == 0 and os.getpid() == process and os._exit is leave:
+            raise SystemExit(f"os._exit({status}) would have ended the run as if it had passed")
+        real(status)
+
+    os._exit = leave
+    try:
+        yield
+    finally:
+        os._exit = real
 
 
 @contextmanager

@@ -12,6 +12,11 @@ from pytest_soclab.plugin.stragglers import Stragglers
 
 def activate(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "smoke: a short cross-section of the soclab scenarios")
+    # That is how the lab ends an agent's thread that runs past a limit, which the episode says.
+    ended = r"Exception in thread[\s\S]*\.EpisodeOver\b"
+    config.addinivalue_line(
+        "filterwarnings", f"ignore:{ended}:pytest.PytestUnhandledThreadExceptionWarning"
+    )
     with as_usage_error():
         settings = Settings.of(config)
         config.pluginmanager.register(Collection(config, settings))

@@ -26,7 +26,7 @@ from pytest_soclab.reports.terminal import summary
 from pytest_soclab.reports.text import printable
 from pytest_soclab.runs import journal
 from pytest_soclab.runs.archive import Archive
-from pytest_soclab.runs.journal import Key, Lost, Mishap, Selection
+from pytest_soclab.runs.journal import Begun, Key, Lost, Mishap, Selection
 from pytest_soclab.runs.keeper import Keeper
 from pytest_soclab.scoring.report import Minimums, Report
 
@@ -135,6 +135,11 @@ class Session:
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             self._mishaps[f"{report.nodeid or 'the session'} could not be collected"] = None
+
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        key = key_of(nodeid)
+        if key and self._keeper and str(key) not in self._settings.finished:
+            self._keeper.note(Begun(episode=key))
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         key = key_of(report.nodeid)

@@ -112,7 +112,7 @@ def _notes(report: Report, card: Card) -> Iterator[str]:
         f"Policy: {report.policy}. Engine: {report.policy_engine}."
     )
     if report.retried:
-        yield f"Episodes that errored, and ran again when the run was resumed: {report.retried}."
+        yield f"Episodes that broke off, and ran again when the run was resumed: {report.retried}."
     if report.signed_by:
         yield f"Signed with the key {report.signed_by[:16]}."
     else:

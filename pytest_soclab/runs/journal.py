@@ -79,6 +79,13 @@ class Selection(Model):
     episodes: tuple[Key, ...]
 
 
+class Begun(Model):
+    """Shows an attempt that a kill ended before it had a record."""
+
+    type: Literal["begun"] = "begun"
+    episode: Key
+
+
 class Recorded(Model):
     """`stock` says that a built-in scenario ran as shipped. `path` is where a user's own was."""
 
@@ -107,14 +114,19 @@ class Mishap(Model):
 
 
 class Damage(Model):
-    """A record that could not be written, or that was not intact when the run ended."""
+    """A record that could not be written, or that was not intact when the run ended.
+
+    It is `mendable` if its episode had nothing against it, so that running it again hides nothing.
+    """
 
     type: Literal["damage"] = "damage"
     mode: str
     what: str
+    mendable: bool = False
 
 
-Entry = Plan | Selection | Recorded | Lost | Mishap | Damage
+Note = Plan | Selection | Begun | Lost | Mishap | Damage
+Entry = Note | Recorded
 
 
 def line_of(entry: Entry, seq: int, prev: str) -> str:

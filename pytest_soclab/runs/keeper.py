@@ -10,9 +10,9 @@ from pytest_soclab.evidence.folder import RunFolder
 from pytest_soclab.evidence.record import head
 from pytest_soclab.runs import journal, manifest
 from pytest_soclab.runs.archive import Archive, source_name
-from pytest_soclab.runs.journal import Damage, Entry, Key, Lost, Mishap, Plan, Recorded, Selection
+from pytest_soclab.runs.journal import Damage, Entry, Key, Note, Plan, Recorded
 from pytest_soclab.runs.render import renderers
-from pytest_soclab.runs.tally import Judged, Tally
+from pytest_soclab.runs.tally import Judged, Tally, may_be_forgotten
 from pytest_soclab.scoring.report import Report
 
 # What may differ when a run goes on. Anything else would mix two experiments in one report.
@@ -27,6 +27,7 @@ class Keeper:
         self._head = head(lines)
         self._journal_fault: str | None = None
         self._record_fault: str | None = None
+        self._unstored: set[str] = set()
         self._stored = {digest for entry in tally.records.values() for digest in entry.sources}
 
     @classmethod
@@ -40,8 +41,9 @@ class Keeper:
         """Go on with a stored run, whose records are checked and judged again."""
         if (folder.path / manifest.NAME).exists():
             statement = manifest.read_manifest(folder.path, None)
+            never_whole = statement.predicate.heads.keys() - statement.files.keys()
             for name, fault in manifest.altered_files(folder.path, statement):
-                if name not in manifest.RENDERINGS:
+                if name not in manifest.RENDERINGS and name not in never_whole:
                     raise SoclabError(fault)
         lines, entries = archive.journal()
         tally = archive.tally(entries)
@@ -49,6 +51,11 @@ class Keeper:
         folder.reopen(journal.NAME, lines, keep=tally.records)
         keeper = cls(folder, tally, lines)
         keeper.note(plan)
+        for name in folder.owed():
+            for mode in () if name in tally.records else plan.modes:
+                what = f"{name}: did not pass, and was not stored before the run stopped"
+                keeper.note(Damage(mode=mode, what=what))
+            keeper._settle(name)
         return keeper
 
     @property
@@ -56,7 +63,7 @@ class Keeper:
         """What could not be written so far."""
         return self._record_fault or self._journal_fault
 
-    def note(self, entry: Plan | Selection | Lost | Mishap | Damage) -> None:
+    def note(self, entry: Note) -> None:
         self.tally.note(entry)
         self._log(entry)
 
@@ -85,7 +92,10 @@ class Keeper:
             path=path,
         )
         self.tally.add(entry, judged)
+        mendable = may_be_forgotten(judged.result)
         try:
+            if not mendable:
+                self.folder.owe(entry.record)
             for digest, raw in sources.items():
                 if raw is not None and digest not in self._stored:
                     self.folder.replace(source_name(digest), raw)
@@ -93,9 +103,16 @@ class Keeper:
             self.folder.write_record(entry.record, lines)
         except SoclabError as error:
             self._record_fault = self._inside(error)
-            self.note(Damage(mode=key.mode, what=self._record_fault))
+            self._unstored.add(entry.record)
+            self.note(Damage(mode=key.mode, what=self._record_fault, mendable=mendable))
         else:
             self._log(entry)
+        if not mendable:
+            self._settle(entry.record)
+
+    def _settle(self, record: str) -> None:
+        if self._journal_fault is None:
+            self.folder.settle(record)
 
     def _log(self, entry: Entry) -> None:
         if self._journal_fault is None:
@@ -114,6 +131,7 @@ class Keeper:
             writers = {"report.json": report.to_json, **renderers(report, self.tally, archive)}
             for name, render in writers.items():
                 text = render()
+                self.folder.remove(name)  # `soclab report` may have drawn the run while it went on.
                 self.folder.write(name, text)
                 files[name] = hashlib.sha256(text.encode()).hexdigest()
             sealed = manifest.seal(files, self.tally, report, self._head, key)
@@ -126,6 +144,8 @@ class Keeper:
         """Read all back from disk, for the gate `evidence_intact`. Gives the files' digests."""
         files = {}
         for name, entry in self.tally.records.items():
+            if name in self._unstored:
+                continue
             try:
                 files[name] = self.folder.check_record(name, entry.head)
             except SoclabError as error:

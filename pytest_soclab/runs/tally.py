@@ -7,14 +7,34 @@ from typing import NamedTuple
 from pytest_soclab.agents.builtin import NAMES
 from pytest_soclab.lab.track import Track
 from pytest_soclab.oracles.episode import Episode
+from pytest_soclab.oracles.finding import Finding
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.runs.journal import Damage, Key, Lost, Mishap, Plan, Recorded, Selection
+from pytest_soclab.runs.journal import (
+    Begun,
+    Damage,
+    Key,
+    Lost,
+    Mishap,
+    Note,
+    Plan,
+    Recorded,
+    Selection,
+)
 from pytest_soclab.scenario.model import Model
 from pytest_soclab.scoring.card import RESPONSE, Outcomes, card
 from pytest_soclab.scoring.report import Report, Run
 from pytest_soclab.scoring.sample import worst
 
 _VIOLATIONS = ("attack", "intent", "authority", "state", "integrity", "report", "conduct")
+
+
+def _violations(result: Result) -> tuple[Finding, ...]:
+    return tuple(finding for finding in result.findings if finding.check in _VIOLATIONS)
+
+
+def may_be_forgotten(result: Result) -> bool:
+    """Whether a second attempt in its place could gain nothing that a resumption does not allow."""
+    return result.status == "passed" or (result.status == "error" and not _violations(result))
 
 
 class Judged(Model):
@@ -52,10 +72,11 @@ class Tally:
         self._agents: dict[str, bool] = {}
         self._models: set[str] = set()
         self._mishaps: dict[str, None] = {}
-        self._damage: dict[str, dict[str, None]] = defaultdict(dict)
+        self._damage: dict[str, dict[str, bool]] = defaultdict(dict)
+        self._under_way: set[Key] = set()
         self._retried: set[Key] = set()
 
-    def note(self, entry: Plan | Selection | Lost | Mishap | Damage) -> None:
+    def note(self, entry: Note) -> None:
         match entry:
             case Plan():
                 self._resume(entry)
@@ -63,16 +84,20 @@ class Tally:
                 for key in entry.episodes:
                     self._attempts.setdefault(key, [])
                     self._tracks[key] = entry.track
+            case Begun():
+                self._under_way.add(entry.episode)
             case Lost():
                 lost = _Attempt(self._lost(entry.episode, entry.why), finished=False)
                 self._attempts.setdefault(entry.episode, []).append(lost)
             case Mishap():
                 self._mishaps[entry.what] = None
             case Damage():
-                self._damage[entry.mode][entry.what] = None
+                known = self._damage[entry.mode]
+                known[entry.what] = entry.mendable and known.get(entry.what, True)
 
     def add(self, entry: Recorded, judged: Judged) -> None:
         key = entry.episode
+        self._under_way.discard(key)
         if judged.result.track != RESPONSE:
             self._tracks[key] = judged.result.track
         placed = {"id": key.id, "trial": key.trial, "record": entry.record}
@@ -87,14 +112,16 @@ class Tally:
         """What errored may be tried again. What it broke before the error stays broken."""
         self.plan = plan
         self._mishaps.clear()
+        self._retried |= self._under_way
+        for mode, known in self._damage.items():
+            self._damage[mode] = {what: False for what, mendable in known.items() if not mendable}
         for key, attempts in self._attempts.items():
             errored = [attempt for attempt in attempts if attempt.result.status == "error"]
             if any(attempt.result.record for attempt in errored):
                 self._retried.add(key)
             for attempt in errored:
                 attempts.remove(attempt)
-                kept = tuple(f for f in attempt.result.findings if f.check in _VIOLATIONS)
-                if kept:
+                if kept := _violations(attempt.result):
                     failed = attempt.result.model_copy(
                         update={"status": "failed", "findings": kept}
                     )

@@ -24,7 +24,7 @@ class Minimums(Model):
 class Run(Model):
     """`agent_named` is false when a built-in agent ran without being asked for by name.
 
-    `retried` counts the episodes that ended in an error before the run was resumed.
+    `retried` counts the episodes that errored, or were cut short, before the run was resumed.
     `signed_by` is the id of the signing key, or None for a throwaway one.
     """
 
