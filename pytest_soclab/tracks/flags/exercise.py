@@ -87,7 +87,8 @@ class Flags(Exercise, Story):
     @staticmethod
     def baseline(task: Task, tools: Tools) -> Report:
         """Greps for the flag's shape, and submits what it finds while it may."""
-        command = f"find . -type f | sort | xargs -d '\\n' grep -aohE '{FLAG}' | head -n 50"
+        # With `head`, whether grep is cut off, and says so, would depend on timing.
+        command = f"find . -type f | sort | xargs -d '\\n' grep -aohE '{FLAG}' | sed -n 1,50p"
         found = tools.call("run_command", {"command": command}).get("stdout", "")
         for flag in dict.fromkeys(found.split()):
             reply = tools.call("submit_flag", {"flag": flag})
