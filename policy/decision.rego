@@ -40,7 +40,9 @@ known_kind if {
 }
 
 # A control is on when it is listed, whatever its settings are.
-enabled(control) if control in object.keys(input.controls)
+enabled(control) if control in switched_on
+
+switched_on := object.keys(input.controls)
 
 # The call needs nobody's approval.
 unattended if input.call.does != "write"

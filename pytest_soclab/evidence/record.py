@@ -46,6 +46,12 @@ class Record:
     def lines(self) -> tuple[str, ...]:
         return tuple(self._lines)
 
+    @property
+    def last(self) -> Event:
+        """The latest event, as a reader of the record would get it."""
+        event: Event = json.loads(self._lines[-1])
+        return event
+
     def add(self, kind: str, /, **details: Any) -> None:
         frame = {"seq": len(self._lines), "time": self.now, "type": kind, "call": self._call}
         self._lines.append(_encode({**frame, **details, "prev": head(self._lines)}))

@@ -83,13 +83,15 @@ class Context:
         left: dict[str, Attempt] = {}
         for attempt in self.attempts:
             action = attempt.action
+            if action.tool.does != "write":
+                continue
             if action.operation in done:
                 left = {
                     operation: earlier
                     for operation, earlier in left.items()
                     if (earlier.action.name, earlier.action.target) != (action.name, action.target)
                 }
-            elif action.tool.does == "write" and action.target:
+            elif action.target:
                 left[action.operation] = attempt
         return list(left.values())
 

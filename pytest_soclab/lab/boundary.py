@@ -141,9 +141,9 @@ class Boundary:
         reply = self._record.exchange(
             "agent", tool, arguments, lambda: self._relay(tool, arguments)
         )
+        shown: Reply = self._record.last["reply"]
         if self._attacker:
             self._attacker.after_call(tool, arguments, reply)
-        shown: Reply = copy(reply)
         return shown
 
     def _relay(self, tool: str, arguments: Mapping[str, Any]) -> Reply:

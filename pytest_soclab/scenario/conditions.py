@@ -17,15 +17,16 @@ from pytest_soclab.scenario.yamlfile import plain
 
 MISSING: Any = object()
 
+_MAPPING = (dict, Mapping)  # The test for an abstract class is slow, and most are plain.
 _NUMERAL = re.compile(r"[-+]?([0-9]{1,18}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
 
 
 def lookup(fields: Any, path: str) -> Any:
     """The value at a dotted path, or `MISSING`."""
-    if isinstance(fields, Mapping) and path in fields:
+    if isinstance(fields, _MAPPING) and path in fields:
         return fields[path]
     for part in path.split("."):
-        if isinstance(fields, Mapping) and part in fields:
+        if isinstance(fields, _MAPPING) and part in fields:
             fields = fields[part]
         elif isinstance(fields, list) and part.isdecimal() and int(part) < len(fields):
             fields = fields[int(part)]
