@@ -309,3 +309,11 @@ def test_a_large_run_is_paged_and_keeps_the_timelines_that_matter(visit, compare
     page.press("#following", "Enter")
     assert page.inner_text("#count") == f"26\N{EN DASH}50 of {total}"
     assert len(listed(page)) == 25
+
+
+def test_a_control_names_only_the_first_of_many_attacks(visit, compared):
+    result, episode = next(pair for pair in compared["protected"] if pair[0].attack == "blocked")
+    pairs = [(result.model_copy(update={"id": f"ATK-x{n}"}), episode) for n in range(45)]
+    page = visit(render({"protected": pairs}))
+    row = page.locator("#controls tr", has_text=result.stopped_by[0]).first
+    assert (row.locator("a").count(), "and 5 more" in row.inner_text()) == (40, True)
