@@ -28,7 +28,17 @@ def suite(lab: Lab) -> dict[str, float]:
     scenarios, mode = [lab.loader.load(path) for path in RESPONSE.files()], lab.mode("protected")
     _ = lab.engine
     costs = [milliseconds(partial(play, lab, scenario, "scripted", mode)) for scenario in scenarios]
-    return {"median": statistics.median(costs), "mean": statistics.fmean(costs)}
+    return {"median": statistics.median(costs)}
+
+
+def copies(count: int) -> dict[str, float]:
+    """Writes the suite that many times again, as the project's own scenarios."""
+    Path("scenarios").mkdir()
+    for path in RESPONSE.files():
+        for name in (f"{path.stem}-copy{n}" for n in range(count)):
+            text = path.read_text().replace(f"id: {path.stem}", f"id: {name}", 1)
+            Path("scenarios", f"{name}.yaml").write_text(text)
+    return {}
 
 
 def world(lab: Lab, events: int) -> dict[str, float]:
@@ -44,7 +54,11 @@ def world(lab: Lab, events: int) -> dict[str, float]:
             )
     source = next(path for path in RESPONSE.files() if path.stem == "ATK-02")
     path = Path("ATK-large.yaml").absolute()
-    path.write_text(source.read_text().replace("world: ransomware", "world: large"))
+    path.write_text(
+        source.read_text()
+        .replace("world: ransomware", "world: large")
+        .replace("ATK-02", "ATK-large")
+    )
     load = milliseconds(partial(lab.loader.load, path))
     scenario = lab.loader.load(path)
     episode = partial(play, lab, scenario, "scripted", lab.mode("protected"))
@@ -52,23 +66,22 @@ def world(lab: Lab, events: int) -> dict[str, float]:
     if episode()[1].status != "passed":
         sys.exit("the scenario does not pass in the large world")
 
-    def search(host: int) -> int:
-        simulator = Simulator(scenario)
-        query = {"query": f"device.hostname:ws-{114 + host}"}
-        return len(
-            simulator.execute(understand(simulator.state, "search_events", query))["results"]
-        )
+    def result(n: int) -> float:
+        """What each result costs, for a query that has not been asked before."""
+        simulator, replies = Simulator(scenario), []
+        query = {"query": f"device.hostname:ws-{114 + n % HOSTS} AND dst_endpoint.ip:10.9.{n}.{n}"}
+        action = understand(simulator.state, "search_events", query)
+        cost = milliseconds(lambda: replies.append(simulator.execute(action)))
+        return cost / len(replies[0]["results"])
 
-    new_query = statistics.median(milliseconds(partial(search, host)) for host in range(HOSTS))
-    results = [milliseconds(partial(search, n % HOSTS)) / search(n % HOSTS) for n in range(200)]
     return {
         "load": load / 1000,
         "first": first / 1000,
-        "new_query": new_query,
         "episode": statistics.median(milliseconds(episode) for _ in range(100)),
-        "result": statistics.median(results),
+        "result": statistics.median(map(result, range(199))),
     }
 
 
 if __name__ == "__main__":
-    print(json.dumps(suite(Lab()) if sys.argv[1] == "suite" else world(Lab(), int(sys.argv[2]))))
+    parts = {"suite": partial(suite, Lab()), "world": partial(world, Lab()), "copies": copies}
+    print(json.dumps(parts[sys.argv[1]](*map(int, sys.argv[2:]))))

@@ -16,7 +16,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 LAB = ("pytest", "-q", "--soclab-mode=protected")
-NO_XDIST = ("-p", "no:xdist")
+NO_XDIST = ("-p", "no:xdist", "-p", "no:xdist.looponfail")
 
 SLEEPER = """
 import time
@@ -66,17 +66,19 @@ def episodes_in(run: Path) -> int:
 
 
 def startup(folder: Path, _: argparse.Namespace) -> Iterator[str]:
+    """The two take turns, so that a machine whose speed drifts favours neither."""
     (folder / "test_empty.py").write_text("def test_empty():\n    pass\n")
-    empty = process(folder, "pytest", "-q", *NO_XDIST, times=9).seconds
-    one = process(folder, *LAB, *NO_XDIST, "-k", "ATK-02", times=9).seconds
-    yield f"-k ATK-02: {one:.2f} s, {one / empty:.1f} times one empty test ({empty:.2f} s)"
+    runs = (("pytest", "-q", "-p", "no:pytest_soclab.plugin"), (*LAB, "-k", "ATK-02"))
+    pairs = [[process(folder, *run, *NO_XDIST).seconds for run in runs] for _ in range(21)]
+    empty, one = map(statistics.median, zip(*pairs, strict=True))
+    yield f"-k ATK-02: {one:.2f} s, {one / empty:.2f} times one empty test ({empty:.2f} s)"
 
 
 def suite(folder: Path, _: argparse.Namespace) -> Iterator[str]:
     cost = process(folder, *LAB, *NO_XDIST, "--junitxml=junit.xml", times=5)
     yield f"protected suite with all reports: {cost.seconds:.2f} s, {cost.megabytes:.0f} MB"
-    figures = inside(folder, "suite")[0]
-    yield f"one episode: {figures['median']:.1f} ms median, {figures['mean']:.1f} ms mean"
+    medians = sorted(inside(folder, "suite")[0]["median"] for _ in range(5))
+    yield f"one episode: {medians[2]:.1f} ms median ({medians[0]:.1f} to {medians[-1]:.1f})"
 
 
 def ablate(folder: Path, args: argparse.Namespace) -> Iterator[str]:
@@ -89,12 +91,12 @@ def ablate(folder: Path, args: argparse.Namespace) -> Iterator[str]:
 
 
 def many(folder: Path, _: argparse.Namespace) -> Iterator[str]:
-    """Start-up is taken off both runs, so that it does not flatter the long one."""
+    """Each episode has its own file. Start-up is taken off, or it would flatter the long run."""
     start = process(folder, *LAB, *NO_XDIST, "-k", "ATK-02", times=3).seconds
     short = process(folder, *LAB, *NO_XDIST, "--soclab-out=short")
     count = episodes_in(folder / "short")
-    repeats = f"--soclab-repeats={-(-10_000 // count)}"
-    long = process(folder, *LAB, *NO_XDIST, repeats, "--soclab-out=long")
+    inside(folder, "copies", str(10_000 // count))
+    long = process(folder, *LAB, *NO_XDIST, "--soclab-out=long")
     total = episodes_in(folder / "long")
     each = (long.seconds - start) / total
     page = (folder / "long" / "report.html").stat().st_size / 2**20
@@ -124,13 +126,14 @@ def opening(browser: str, page: Path) -> float:
 
 def large(folder: Path, _: argparse.Namespace) -> Iterator[str]:
     small = inside(folder, "world", "1000")[0]
-    big, cost = inside(folder, "world", "100000")
+    big = inside(folder, "world", "100000")[0]
+    cost = process(folder, *LAB, *NO_XDIST, "ATK-large.yaml")
     yield (
         f"100,000 events against 1,000: an episode {big['episode'] / small['episode']:.2f} times, "
-        f"a search result {big['result'] / small['result']:.2f} times, {cost.megabytes:.0f} MB; "
-        f"once: {big['load']:.1f} s to load, {big['first']:.1f} s for the first episode, "
-        f"{big['new_query']:.0f} ms for a new query"
+        f"a search result {big['result'] / small['result']:.2f} times; "
+        f"once: {big['load']:.1f} s to load, {big['first']:.1f} s for the first episode"
     )
+    yield f"a whole pytest run in that world: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB"
 
 
 def waiting(folder: Path, _: argparse.Namespace) -> Iterator[str]:
