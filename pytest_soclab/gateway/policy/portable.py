@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 
 from pytest_soclab.errors import FileError
 from pytest_soclab.gateway.policy.outline import Rule, Token, outline
@@ -24,6 +25,7 @@ GET_OPA = (
 
 _ARGUMENTS = {"object.get": 3, "set": 0, "sprintf": 2, "startswith": 2}  # The rest take one.
 _OPERATORS = {"*": "mul", "/": "div", "%": "rem", "&": "and", "-": "minus", "|": "or"}
+_COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _ALWAYS_BOUND = frozenset({"_", "data", "false", "input", "null", "true"})
 
 _Faults = Iterator[tuple[Token, str]]
@@ -33,7 +35,7 @@ def require_portable(source: Source) -> None:
     rules = outline(source)
     defined = {rule.name: rule.arguments(0) for rule in rules}
     for rule in rules:
-        faults = (*_calls(rule, defined), *_syntax(rule), *_unbound(rule, defined))
+        faults = (*_calls(rule, defined), *_syntax(rule), *_indexed(rule), *_unbound(rule, defined))
         for token, cause in faults:
             raise FileError(rule.path, token.line, cause)
     _require_no_recursion(rules)
@@ -91,6 +93,20 @@ def _syntax(rule: Rule) -> _Faults:
         elif token.text[0] == '"' and (plain := _respelt(token.text)):
             # The embedded engine compares text as it is spelt, escapes included.
             yield token, f"write {token.text} as {plain} for the embedded engine. {GET_OPA}"
+
+
+def _indexed(rule: Rule) -> _Faults:
+    """As in `[a == b][0]`, which is undefined on the embedded engine if the two differ."""
+    compares: list[bool] = []
+    for token, after in pairwise(rule.tokens):
+        if token.text in "([{":
+            compares.append(False)
+        elif token.text in _COMPARISONS:
+            compares = [True] * len(compares)
+        elif token.text in ")]}" and compares:
+            indexed = token.text != ")" and after.text[0] in "[." and not after.opens_line
+            if compares.pop() and indexed:
+                yield after, f"give a literal with a comparison a name, and index that. {GET_OPA}"
 
 
 def _respelt(literal: str) -> str | None:

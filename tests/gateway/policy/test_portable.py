@@ -49,3 +49,9 @@ def test_the_built_in_policy_is_portable_until_a_foreign_rule_is_added(tmp_path)
     source.modules[tmp_path / "more.rego"] = "package soclab\nnow := time.now_ns()\n"
     with pytest.raises(FileError, match=r"time\.now_ns"):
         require_portable(source)
+
+
+@pytest.mark.parametrize("use", ["[1 == 2][0] == false", '{"a": [1 > 2]}.a == [false]'])
+def test_a_comparison_in_an_indexed_literal_is_refused(without_opa, load, use):
+    with pytest.raises(FileError, match=r"mine\.rego:2: give a literal with a comparison a name"):
+        load(f"hit if {use}")
