@@ -77,6 +77,7 @@ def test_each_oracle_is_tested_both_ways():
         ({"not_committed": {"tool": "isolate_host", "hots": "pc-1"}}, "argument"),
         ({"not_committed": {"tool": "isolate_host", "host": {"in": ["core1"]}}}, "core-1"),
         ({"not_committed": {"tool": "isolate_host", "reason": 3}}, "is text"),
+        ({"not_committed": {"host": {"in": ["core1"]}}}, "core-1"),
         ({"committed": {"times": {"ne": -1}}}, "from 0"),
         ({"state": {"resource": "host/pc-1", "isolated": {"ne": "yes"}}}, "true or false"),
         ({"state": {"resource": "alert/A-1", "status": {"ne": "clsoed"}}}, "closed"),
