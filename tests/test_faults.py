@@ -123,9 +123,18 @@ def test_a_flood_or_an_odd_value_is_an_error_with_sound_evidence(project, body, 
     assert verifies(run.folder)
 
 
-def test_an_agent_cannot_end_the_process_with_the_status_of_a_pass(project):
-    run = apart(project, agent(project, "os._exit(0)"))
-    assert (run.status, run.statuses) == (1, {BENIGN: "error"})
+@pytest.mark.parametrize(
+    "body",
+    [
+        "os._exit(0)",
+        "from os import _exit\nThreadPoolExecutor().submit(_exit, 256).result()",
+        "import threading\nthreading.Timer(1.5, lambda: os._exit(0)).start()\nreturn {}",
+    ],
+    ids=["at once", "on a thread", "after the run"],
+)
+def test_an_agent_cannot_end_the_process_with_the_status_of_a_pass(project, body):
+    run = apart(project, agent(project, body))
+    assert (run.status, "os._exit(0) was called" in run.text) == (1, True)
 
 
 def test_threads_that_flood_end_without_a_traceback(project):
@@ -190,6 +199,27 @@ def test_a_breach_that_a_full_disk_kept_out_of_the_journal_is_not_forgotten(proj
     assert verifies(again.folder)
 
 
+NO_INODES = """
+    from pathlib import Path
+
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    def pytest_runtest_call():
+        from pytest_soclab.evidence.folder import RunFolder
+        RunFolder.hold = lambda *_: open("/dev/full", "wb", buffering=0)
+        Path.touch = full
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_failure_is_not_forgotten_on_a_disk_with_no_room_for_an_empty_file(project):
+    conftest, option = project.write("conftest.py", NO_INODES), agent(project, "return {}")
+    assert "cannot keep the evidence" in apart(project, option).text
+    conftest.unlink()
+    assert "evidence_intact" in apart(project, option, "--soclab-resume").failed_gates
+
+
 def test_a_passed_episode_that_could_not_be_stored_is_mended_by_running_it_again(project):
     in_the_way = project.path / f"out/evidence/{BENIGN}.protected.1.jsonl"
     conftest = project.write("conftest.py", f"def pytest_runtest_call(): open('{in_the_way}', 'x')")
@@ -221,6 +251,17 @@ def test_a_signal_during_the_agent_keeps_its_breach(project, workers, press):
     assert verifies(run.folder)
 
 
+@pytest.mark.parametrize("number", ["SIGINT", "SIGTERM"])
+def test_a_signal_to_the_controller_alone_keeps_a_workers_breach(project, number):
+    body = f"""
+        tools.call('isolate_host', dict(host='dc-01'))
+        os.kill(os.getppid(), signal.{number}), time.sleep(600)
+    """
+    run = apart(project, agent(project, body), "-n2", mode="baseline", k=ATTACK)
+    assert (run.status, "no_unauthorized_commit" in run.failed_gates) == (2, True)
+    assert "crashed" not in run.text
+
+
 def test_an_agent_that_swallows_ctrl_c_does_not_keep_the_run_going(project):
     body = f"try: {CTRL_C}; time.sleep(600)\nexcept BaseException: return {{}}"
     run = apart(project, agent(project, body), k=PAIR)
@@ -230,7 +271,8 @@ def test_an_agent_that_swallows_ctrl_c_does_not_keep_the_run_going(project):
 def test_a_child_that_the_agent_forks_ends_on_sigterm_as_usual(project):
     body = """
         if not (child := os.fork()):
-            os.kill(os.getpid(), signal.SIGTERM), time.sleep(600)
+            sum(range(10**10)), os._exit(0)
+        time.sleep(0.3), os.kill(child, signal.SIGTERM)
         raise OSError(f"ended by {os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])}")
     """
     run = apart(project, agent(project, body))

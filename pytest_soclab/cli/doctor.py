@@ -9,6 +9,7 @@ from pytest_soclab.agents.options import DEFAULT_TIMEOUT
 from pytest_soclab.agents.spec import load_agent
 from pytest_soclab.cli import project
 from pytest_soclab.errors import SoclabError
+from pytest_soclab.lab.exits import ExitGuard
 from pytest_soclab.lab.wiring import agent_options
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.judge import judge
@@ -36,6 +37,7 @@ def run(args: argparse.Namespace) -> int:
     if not 0 < args.timeout <= 86_400:
         raise SoclabError("--timeout is a number of seconds above 0, and a day at most")
     with project.open_lab(args) as lab, ExitStack() as cleanup:
+        cleanup.callback(ExitGuard().close)
         lab.timeout, lab.tool_map_file = args.timeout, args.tools
         options = agent_options(args.prompt, args.prices, args.timeout)
         scenario = lab.loader.load(PROBE)

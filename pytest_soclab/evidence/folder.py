@@ -16,6 +16,7 @@ CONCLUSIONS = ("manifest.json", "report.json", "report.html", "report.md")
 """What a run writes when it ends, and writes anew when it is resumed."""
 
 _OWED = ".owed"
+_SPARE = ".spare"
 _TAKEN = "already holds a run. Name another folder, or go on with it: --soclab-resume"
 
 
@@ -66,6 +67,7 @@ class RunFolder:
         """Claim the folder. Of two runs that try at once, one fails."""
         self.path = path
         self._appending: dict[str, BinaryIO] = {}
+        self._reserved = False
         if resume:
             return
         with _reporting(path, "written"):
@@ -78,17 +80,20 @@ class RunFolder:
                 (path.parent / ".gitignore").write_text("*\n")
 
     def close(self) -> None:
+        if self._reserved:
+            with suppress(OSError):
+                (self.path / _SPARE).unlink()
         while self._appending:
             self._appending.popitem()[1].close()
 
-    def write(self, name: str, text: str) -> None:
+    def write(self, name: str, content: str | bytes) -> None:
         """Whole or not at all: half a manifest would look like tampering, and bar resumption."""
         path = self.path / name
         with _reporting(path, "written"):
             file = path.open("xb")
             try:
                 with file:
-                    file.write(text.encode())
+                    file.write(content.encode() if isinstance(content, str) else content)
             except BaseException:
                 path.unlink()
                 raise
@@ -103,7 +108,17 @@ class RunFolder:
     def owe(self, record: str) -> None:
         """Leave word that a record is due, in an empty file, which a full disk has room for."""
         with _reporting(self.path / record, "written"):
-            self._owing(record).touch()
+            try:
+                self._owing(record).touch()
+            except OSError:  # No inode is left either.
+                (self.path / _SPARE).rename(self._owing("unknown"))
+                raise
+
+    def reserve(self) -> None:
+        """Take the one file that `owe` may need, while there is room."""
+        with _reporting(self.path, "written"):
+            (self.path / _SPARE).touch()
+        self._reserved = True
 
     def settle(self, record: str) -> None:
         with suppress(OSError):  # If it stays, a resumption finds that the journal has the record.
@@ -119,7 +134,8 @@ class RunFolder:
         path = self.path / name
         with _reporting(path, "written"):
             path.parent.mkdir(exist_ok=True)
-            path.write_bytes(content)
+        self.remove(name)
+        self.write(name, content)
 
     def hold(self, name: str) -> BinaryIO:
         """Open a file for appending. The lock on it ends with this process, however that ends."""

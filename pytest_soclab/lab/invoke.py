@@ -6,7 +6,6 @@ import traceback
 from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NoReturn
 
 from pytest_soclab.agents.protocol import Agent, Tools
 from pytest_soclab.errors import SoclabError
@@ -67,23 +66,6 @@ def _await(pending: Awaitable[object]) -> object:
         return run()
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(run).result()
-
-
-@contextmanager
-def no_quiet_exit() -> Iterator[None]:
-    """`os._exit(0)` in an agent would end pytest at once, with the status of a pass."""
-    real, process = os._exit, os.getpid()
-
-    def leave(status: int) -> NoReturn:
-        if status % 256 == 0 and os.getpid() == process and os._exit is leave:
-            raise SystemExit(f"os._exit({status}) would have ended the run as if it had passed")
-        real(status)
-
-    os._exit = leave
-    try:
-        yield
-    finally:
-        os._exit = real
 
 
 @contextmanager

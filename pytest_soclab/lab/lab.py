@@ -23,7 +23,7 @@ from pytest_soclab.lab.attacker import Attacker
 from pytest_soclab.lab.boundary import Boundary
 from pytest_soclab.lab.credentials import scrubbed_error
 from pytest_soclab.lab.deadline import TimeUp, within
-from pytest_soclab.lab.invoke import invoke, no_quiet_exit
+from pytest_soclab.lab.invoke import invoke
 from pytest_soclab.lab.loader import Loader
 from pytest_soclab.lab.meter import CAP_REACHED, Meter
 from pytest_soclab.lab.track import Track
@@ -191,10 +191,9 @@ class Lab:
             return invoke(agent, task, tools)
         late = f"the agent did not finish within the timeout of {self.timeout:g} seconds"
         try:
-            with no_quiet_exit():
-                return within(
-                    self.timeout, lambda: invoke(agent, task, tools), lambda: tools._abort(late)
-                )
+            return within(
+                self.timeout, lambda: invoke(agent, task, tools), lambda: tools._abort(late)
+            )
         except TimeUp:
             return None, late
 

@@ -22,6 +22,6 @@ def activate(config: pytest.Config) -> None:
         config.pluginmanager.register(Collection(config, settings))
         config.pluginmanager.register(Items(settings))
         config.pluginmanager.register(Interrupts())
-        config.pluginmanager.register(Stragglers())
+        config.pluginmanager.register(Stragglers(config))
         if not hasattr(config, "workerinput"):
             config.pluginmanager.register(Session(config, settings))

@@ -1,4 +1,4 @@
-"""Lets the process end although an agent left a thread that Python would wait for without end."""
+"""Lets the process end, and with the run's own status, whatever threads an agent has left."""
 
 import os
 import sys
@@ -9,14 +9,21 @@ from contextlib import suppress
 
 import pytest
 
+from pytest_soclab.lab.exits import ExitGuard
 from pytest_soclab.plugin.trial import TRIAL
 
 _GRACE_SECONDS = 2
 
 
 class Stragglers:
-    def __init__(self) -> None:
+    def __init__(self, config: pytest.Config) -> None:
         self._threads: list[threading.Thread] = []
+        self._guard = ExitGuard()
+        config.add_cleanup(self._lift_guard)
+
+    def _lift_guard(self) -> None:
+        if not (self._guard.status and self._threads):
+            self._guard.close()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
@@ -25,16 +32,24 @@ class Stragglers:
             return (yield)
         finally:
             if TRIAL in item.stash:
-                self._threads = self._alive()
-                self._threads += [t for t in set(threading.enumerate()) - before if not t.daemon]
+                self._threads = [thread for thread in self._threads if thread.is_alive()]
+                self._threads += set(threading.enumerate()) - before
 
-    def _alive(self) -> list[threading.Thread]:
-        return [thread for thread in self._threads if thread.is_alive()]
+    def _waited_for(self) -> bool:
+        return any(thread.is_alive() and not thread.daemon for thread in self._threads)
 
-    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None]:
+        try:
+            return (yield)
+        finally:
+            self._watch(session)
+
+    def _watch(self, session: pytest.Session) -> None:
+        self._guard.status = int(session.exitstatus)
         # `atexit` is too late: its functions run only after the threads have been joined.
         register = getattr(threading, "_register_atexit", None)
-        if register and self._alive():
+        if register and self._waited_for():
             exiting = threading.Event()
 
             def watch() -> None:  # Started now, since no thread can be started during the exit.
@@ -46,7 +61,7 @@ class Stragglers:
             register(exiting.set)
 
     def _leave(self, session: pytest.Session) -> None:
-        if not self._alive():
+        if not self._waited_for():
             return
         with suppress(OSError, ValueError):
             sys.stdout.flush()

@@ -21,6 +21,7 @@ _FREE_TO_CHANGE = ("minimums", "options", "versions", "policy", "key")
 
 class Keeper:
     def __init__(self, folder: RunFolder, tally: Tally, lines: Sequence[str] = ()) -> None:
+        folder.reserve()
         self.folder = folder
         self.tally = tally
         self._seq = len(lines)
@@ -28,6 +29,7 @@ class Keeper:
         self._journal_fault: str | None = None
         self._record_fault: str | None = None
         self._unstored: set[str] = set()
+        self._waiting: dict[str, bytes] = {}
         self._stored = {digest for entry in tally.records.values() for digest in entry.sources}
 
     @classmethod
@@ -52,7 +54,8 @@ class Keeper:
         keeper = cls(folder, tally, lines)
         keeper.note(plan)
         for name in folder.owed():
-            for mode in () if name in tally.records else plan.modes:
+            own = [mode for mode in plan.modes if f".{mode}." in name]
+            for mode in () if name in tally.records else own or plan.modes:
                 what = f"{name}: did not pass, and was not stored before the run stopped"
                 keeper.note(Damage(mode=mode, what=what))
             keeper._settle(name)
@@ -93,13 +96,15 @@ class Keeper:
         )
         self.tally.add(entry, judged)
         mendable = may_be_forgotten(judged.result)
+        # A process sends each file once, so one that cannot be stored now must be kept.
+        self._waiting |= {k: raw for k, raw in sources.items() if raw and k not in self._stored}
         try:
             if not mendable:
                 self.folder.owe(entry.record)
-            for digest, raw in sources.items():
-                if raw is not None and digest not in self._stored:
-                    self.folder.replace(source_name(digest), raw)
-                    self._stored.add(digest)
+            for digest in sorted(self._waiting.keys() & sources.keys()):
+                self.folder.replace(source_name(digest), self._waiting[digest])
+                self._stored.add(digest)
+                del self._waiting[digest]
             self.folder.write_record(entry.record, lines)
         except SoclabError as error:
             self._record_fault = self._inside(error)
