@@ -1,4 +1,4 @@
-"""Keeps the lab quick to start."""
+"""Keeps Python and pytest from spending the lab's time on work that it does not need."""
 
 import gc
 import sys
@@ -37,3 +37,14 @@ def loading() -> Iterator[None]:
         gc.freeze()
         if collecting:
             gc.enable()
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """An episode makes thousands of objects that end with it. Few need the collector."""
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and max(usual[0], 20_000), *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)

@@ -11,7 +11,7 @@ from importlib import import_module
 from pytest_soclab import __version__
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.reports.text import printable
-from pytest_soclab.startup import loading
+from pytest_soclab.startup import collecting_seldom, loading
 
 COMMANDS = {
     "list": "List scenarios.",
@@ -53,7 +53,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status: int = args.command(args)
+        with collecting_seldom():
+            status: int = args.command(args)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader has gone, as `head` does. Keep Python's last flush from complaining.

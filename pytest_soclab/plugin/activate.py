@@ -1,5 +1,7 @@
 """Switches the plugin on."""
 
+from contextlib import ExitStack
+
 import pytest
 
 from pytest_soclab.plugin.collection import Collection
@@ -8,6 +10,7 @@ from pytest_soclab.plugin.items import Items
 from pytest_soclab.plugin.session import Session
 from pytest_soclab.plugin.settings import Settings, as_usage_error
 from pytest_soclab.plugin.stragglers import Stragglers
+from pytest_soclab.startup import collecting_seldom
 
 
 def activate(config: pytest.Config) -> None:
@@ -17,6 +20,9 @@ def activate(config: pytest.Config) -> None:
     config.addinivalue_line(
         "filterwarnings", f"ignore:{ended}:pytest.PytestUnhandledThreadExceptionWarning"
     )
+    lasting = ExitStack()
+    lasting.enter_context(collecting_seldom())
+    config.add_cleanup(lasting.close)
     with as_usage_error():
         settings = Settings.of(config)
         config.pluginmanager.register(Collection(config, settings))
