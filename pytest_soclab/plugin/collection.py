@@ -183,13 +183,21 @@ class BuiltInScenarios(pytest.Collector):
                 files = self._owner.settings.files(track)
             except SoclabError as error:
                 raise self.CollectError(printable(str(error))) from None
-            for file in files:
+            for file in self._within_reach(files):
                 # A conftest.py's hooks reach only the paths that were collected as directories.
                 place = _Nowhere.from_parent(self.session, path=folder / file.name)
                 self.config.hook.pytest_make_collect_report(collector=place)
                 yield ScenarioFile.from_parent(
                     self, path=folder / file.name, source=file, owner=self._owner, track=track.name
                 )
+
+    def _within_reach(self, files: list[Path]) -> list[Path]:
+        """`-k` with one id would deselect each file with another name, so none is collected."""
+        keyword = self.config.option.keyword.strip()
+        above = " ".join(self.listnames()).lower()
+        if keyword not in self._owner.settings.shipped or keyword.lower() in above:
+            return files
+        return [file for file in files if keyword.lower() in file.name.lower()]
 
 
 class ScenarioFile(pytest.Module):

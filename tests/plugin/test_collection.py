@@ -128,3 +128,14 @@ def test_the_hooks_of_the_root_conftest_reach_the_built_in_scenarios(project):
 def test_a_scenario_in_a_folder_that_pytest_would_not_enter_is_run(project):
     project.scenario("scenarios/build/BEN-acme-01.yaml")
     assert project.run(k="acme").statuses == {"BEN-acme-01": "passed"}
+
+
+@pytest.mark.parametrize("keyword", ["ATK-02", "BEN-01", "BEN-P01"])
+def test_one_id_selects_what_any_other_expression_for_it_does(project, keyword):
+    project.scenario("scenarios/BEN-01-mine.yaml")
+    quick, usual = (
+        project.run("--collect-only", "-q", "--soclab-track=response,permissions", k=k).text
+        for k in (keyword, f"({keyword})")
+    )
+    selected = [[line for line in text.splitlines() if "::" in line] for text in (quick, usual)]
+    assert selected[0] == selected[1] != []
