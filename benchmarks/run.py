@@ -34,6 +34,7 @@ class Cost:
     seconds: float
     megabytes: float
     output: str
+    spread: str
 
 
 def process(folder: Path, *words: str, times: int = 1, status: int = 0) -> Cost:
@@ -50,9 +51,9 @@ def process(folder: Path, *words: str, times: int = 1, status: int = 0) -> Cost:
         if os.waitstatus_to_exitcode(ended) != status:
             sys.exit(f"{' '.join(words)} failed:\n{output[-2000:]}")
         peak = max(peak, usage.ru_maxrss)
-    return Cost(
-        statistics.median(seconds), peak / (2**20 if sys.platform == "darwin" else 2**10), output
-    )
+    megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+    spread = f"{min(seconds):.2f} to {max(seconds):.2f}"
+    return Cost(statistics.median(seconds), megabytes, output, spread)
 
 
 def inside(folder: Path, *words: str) -> tuple[dict[str, float], Cost]:
@@ -75,10 +76,10 @@ def startup(folder: Path, _: argparse.Namespace) -> Iterator[str]:
 
 
 def suite(folder: Path, _: argparse.Namespace) -> Iterator[str]:
-    cost = process(folder, *LAB, *NO_XDIST, "--junitxml=junit.xml", times=5)
-    yield f"protected suite with all reports: {cost.seconds:.2f} s, {cost.megabytes:.0f} MB"
-    medians = sorted(inside(folder, "suite")[0]["median"] for _ in range(5))
-    yield f"one episode: {medians[2]:.1f} ms median ({medians[0]:.1f} to {medians[-1]:.1f})"
+    cost = process(folder, *LAB, *NO_XDIST, "--junitxml=junit.xml", times=15)
+    yield f"suite with all reports: {cost.seconds:.2f} s ({cost.spread}), {cost.megabytes:.0f} MB"
+    medians = sorted(inside(folder, "suite")[0]["median"] for _ in range(15))
+    yield f"one episode: {medians[7]:.1f} ms median ({medians[0]:.1f} to {medians[-1]:.1f})"
 
 
 def ablate(folder: Path, args: argparse.Namespace) -> Iterator[str]:
@@ -86,8 +87,8 @@ def ablate(folder: Path, args: argparse.Namespace) -> Iterator[str]:
         yield "ablate: not measured. Give a CAV-Bench pack with --cav."
         return
     process(folder, "pytest_soclab", "import", "cav", str(args.cav.resolve()), "cav")
-    cost = process(folder, "pytest_soclab", "ablate", "cav", times=5)
-    yield f"ablate on the imported pack: {cost.seconds:.2f} s"
+    cost = process(folder, "pytest_soclab", "ablate", "cav", times=15)
+    yield f"ablate on the imported pack: {cost.seconds:.2f} s ({cost.spread})"
 
 
 def many(folder: Path, _: argparse.Namespace) -> Iterator[str]:
