@@ -112,6 +112,14 @@ test_every_broken_control_is_named if {
 	decide(bare) == deny(["egress", "evidence-first", "protected-assets", "target-scope"])
 }
 
+# A rule that you add on the target may name itself here too.
+test_a_null_target_breaks_every_control_on_it if {
+	answer := decide(put(write, "write/target", null))
+	answer.effect == "deny"
+	built_in := [reason | some reason in answer.reasons; reason in object.keys(write.controls)]
+	built_in == ["egress", "evidence-first", "protected-assets", "target-scope"]
+}
+
 test_a_read_is_held_to_tenant_and_egress if {
 	decide(put(read, "call/tenants", ["other"])) == deny(["tenant-isolation"])
 	decide(put(read, "call/carries_secret", true)) == deny(["egress"])
