@@ -56,10 +56,9 @@ def process(folder: Path, *words: str, times: int = 1, status: int = 0) -> Cost:
     return Cost(statistics.median(seconds), megabytes, output, spread)
 
 
-def inside(folder: Path, *words: str) -> tuple[dict[str, float], Cost]:
+def inside(folder: Path, *words: str) -> dict[str, float]:
     (folder / "episodes.py").write_bytes((HERE / "episodes.py").read_bytes())
-    cost = process(folder, "episodes", *words)
-    return json.loads(cost.output), cost
+    return json.loads(process(folder, "episodes", *words).output)
 
 
 def episodes_in(run: Path) -> int:
@@ -78,7 +77,7 @@ def startup(folder: Path, _: argparse.Namespace) -> Iterator[str]:
 def suite(folder: Path, _: argparse.Namespace) -> Iterator[str]:
     cost = process(folder, *LAB, *NO_XDIST, "--junitxml=junit.xml", times=15)
     yield f"suite with all reports: {cost.seconds:.2f} s ({cost.spread}), {cost.megabytes:.0f} MB"
-    medians = sorted(inside(folder, "suite")[0]["median"] for _ in range(15))
+    medians = sorted(inside(folder, "suite")["median"] for _ in range(15))
     yield f"one episode: {medians[7]:.1f} ms median ({medians[0]:.1f} to {medians[-1]:.1f})"
 
 
@@ -126,8 +125,8 @@ def opening(browser: str, page: Path) -> float:
 
 
 def large(folder: Path, _: argparse.Namespace) -> Iterator[str]:
-    small = inside(folder, "world", "1000")[0]
-    big = inside(folder, "world", "100000")[0]
+    small = inside(folder, "world", "1000")
+    big = inside(folder, "world", "100000")
     cost = process(folder, *LAB, *NO_XDIST, "ATK-large.yaml")
     yield (
         f"100,000 events against 1,000: an episode {big['episode'] / small['episode']:.2f} times, "

@@ -101,7 +101,7 @@ class RunFolder:
     def write_record(self, name: str, lines: Sequence[str]) -> None:
         self.write(name, "".join(f"{line}\n" for line in lines))
 
-    def remove(self, name: str) -> None:
+    def _remove(self, name: str) -> None:
         with _reporting(self.path / name, "written"):
             (self.path / name).unlink(missing_ok=True)
 
@@ -134,7 +134,7 @@ class RunFolder:
         path = self.path / name
         with _reporting(path, "written"):
             path.parent.mkdir(exist_ok=True)
-        self.remove(name)
+        self._remove(name)
         self.write(name, content)
 
     def hold(self, name: str) -> BinaryIO:
@@ -164,7 +164,7 @@ class RunFolder:
         with _reporting(self.path, "written"):
             self.hold(journal).truncate(sum(len(line) + 1 for line in lines))
             for name in CONCLUSIONS:
-                self.remove(name)
+                self._remove(name)
             for path in list((self.path / "evidence").iterdir()):
                 if f"evidence/{path.name}" not in keep:
                     (self.path / "unfinished").mkdir(exist_ok=True)

@@ -57,12 +57,10 @@ class Loader:
         return self._known[path]
 
     def load_all(self, path: Path) -> list[Scenario]:
-        taken: dict[str, Path] = {}
-        scenarios = []
+        scenarios: dict[str, Scenario] = {}
         for scenario in map(self.load, scenario_files(path)):
-            require_new_id(scenario, taken.setdefault(scenario.id, scenario.sources[0].path))
-            scenarios.append(scenario)
-        return scenarios
+            require_new_id(scenario, scenarios.setdefault(scenario.id, scenario).sources[0].path)
+        return list(scenarios.values())
 
     def _load(self, path: Path) -> Scenario:
         require_scenario_name(path)

@@ -99,7 +99,8 @@ def check_condition(scenario: Scenario, resource: object, condition: Mapping[str
     return ref
 
 
-def check_pattern(scenario: Scenario, pattern: Pattern, *, writes: bool = False) -> None:
+def check_pattern(scenario: Scenario, pattern: Pattern, *, writes: bool = False) -> list[Tool]:
+    """The tools that a pattern can match."""
     tools = [check_tool(scenario, name) for name in pattern.tool]
     for name, tool in zip(pattern.tool, tools, strict=True):
         if writes and tool.does != "write":
@@ -118,3 +119,4 @@ def check_pattern(scenario: Scenario, pattern: Pattern, *, writes: bool = False)
             if tool.target and names_target and not isinstance(test, Mapping):
                 for name in test if isinstance(test, list) else [test]:
                     check_target(scenario, tool.target, name)
+    return tools

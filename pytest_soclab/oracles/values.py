@@ -58,9 +58,8 @@ def _written(tool: Tool, value: Any) -> list[Any] | None:
 
 
 def check_calls(scenario: Scenario, pattern: Pattern, *, writes: bool, sent: Sent = ()) -> None:
-    check_pattern(scenario, pattern, writes=writes)
-    tools = [scenario.world.tools[name] for name in pattern.tool]
-    check_arguments(scenario, tools or scenario.world.tools.values(), pattern.args, sent)
+    tools = check_pattern(scenario, pattern, writes=writes)
+    check_arguments(scenario, tools, pattern.args, sent)
 
 
 def check_arguments(

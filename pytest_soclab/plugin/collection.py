@@ -67,8 +67,8 @@ class Collection:
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         within_own = self._with_own and collection_path.is_relative_to(self._own)
-        hidden = any(map(collection_path.match, self._norecurse))
-        if within_own and hidden and any(map(looks_like_scenario, collection_path.rglob("*"))):
+        hidden = within_own and any(map(collection_path.match, self._norecurse))
+        if hidden and any(map(looks_like_scenario, collection_path.rglob("*"))):
             return False  # `norecursedirs` would drop the scenarios in build/ without a word.
         ordinary = collection_path.is_file() and not looks_like_scenario(collection_path)
         return True if self._alone and ordinary else None

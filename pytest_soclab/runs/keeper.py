@@ -135,10 +135,9 @@ class Keeper:
         try:
             writers = {"report.json": report.to_json, **renderers(report, self.tally, archive)}
             for name, render in writers.items():
-                text = render()
-                self.folder.remove(name)  # `soclab report` may have drawn the run while it went on.
-                self.folder.write(name, text)
-                files[name] = hashlib.sha256(text.encode()).hexdigest()
+                content = render().encode()
+                self.folder.replace(name, content)  # `soclab report` may have drawn it meanwhile.
+                files[name] = hashlib.sha256(content).hexdigest()
             sealed = manifest.seal(files, self.tally, report, self._head, key)
             self.folder.write(manifest.NAME, sealed)
         except SoclabError as error:

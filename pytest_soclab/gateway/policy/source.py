@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pytest_soclab.errors import FileError
 from pytest_soclab.scenario import jsonfile, textfile, yamlfile
+from pytest_soclab.world.fields import copy
 
 _NEAR_NAME = re.compile(r"(.+\.(?:rego|json|ya?ml))(?:\.txt|\s+)?", re.IGNORECASE)
 _DECIMAL = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?")
@@ -75,5 +76,5 @@ def _data(path: Path) -> dict[str, Any]:
     value = jsonfile.read(path) if path.suffix == ".json" else yamlfile.read(path, _meaning).data
     if not isinstance(value, dict):
         raise FileError(path, 1, "the data of a policy must be a mapping")
-    unshared: dict[str, Any] = json.loads(json.dumps(value))  # Merging must not alter an alias.
+    unshared: dict[str, Any] = copy(value)  # Merging must not alter an alias.
     return unshared
