@@ -9,11 +9,11 @@ from functools import partial
 from pathlib import Path
 
 from pytest_soclab.lab.lab import Lab
-from pytest_soclab.lab.proof import play
+from pytest_soclab.proof.scenarios import play
 from pytest_soclab.simulator.simulator import Simulator
 from pytest_soclab.startup import collecting_seldom
 from pytest_soclab.tracks import RESPONSE
-from pytest_soclab.world.action import understand
+from pytest_soclab.world.action import resolve_action
 
 HOSTS = 20
 
@@ -71,7 +71,7 @@ def world(lab: Lab, events: int) -> dict[str, float]:
         """What each result costs, for a query that has not been asked before."""
         simulator, replies = Simulator(scenario), []
         query = {"query": f"device.hostname:ws-{114 + n % HOSTS} AND dst_endpoint.ip:10.9.{n}.{n}"}
-        action = understand(simulator.state, "search_events", query)
+        action = resolve_action(simulator.state, "search_events", query)
         cost = milliseconds(lambda: replies.append(simulator.execute(action)))
         return cost / len(replies[0]["results"])
 

@@ -1,8 +1,8 @@
 """The public names, which the package imports on first use."""
 
 from pytest_soclab.agents.protocol import Tools
+from pytest_soclab.formats.task import Task
 from pytest_soclab.gateway.control import Control
-from pytest_soclab.lab.track import Track
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.helpers import (
     assert_all_of,
@@ -26,7 +26,7 @@ from pytest_soclab.oracles.helpers import (
     assert_verdict,
 )
 from pytest_soclab.oracles.judge import assert_commit_valid, assert_passed
-from pytest_soclab.scenario.task import Task
+from pytest_soclab.suite.track import Track
 
 __all__ = [
     "Control",

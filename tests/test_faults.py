@@ -10,7 +10,7 @@ import pytest
 from project import ATTACK, BENIGN, PAIR, Project, Run
 
 from pytest_soclab.oracles.helpers import BUILT_IN
-from pytest_soclab.runs.archive import Archive
+from pytest_soclab.runs.reader import RunReader
 from pytest_soclab.runs.verify import verify
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and process groups")
@@ -69,7 +69,7 @@ def apart(project, *args, **keys):
 
 
 def verifies(folder):
-    found = verify(Archive(folder, BUILT_IN))
+    found = verify(RunReader(folder, BUILT_IN))
     return found.closed and not found.faults
 
 
@@ -206,7 +206,7 @@ NO_INODES = """
         raise OSError(28, "No space left on device")
 
     def pytest_runtest_call():
-        from pytest_soclab.evidence.folder import RunFolder
+        from pytest_soclab.runs.folder import RunFolder
         RunFolder.hold = lambda *_: open("/dev/full", "wb", buffering=0)
         Path.touch = full
 """

@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 
-from pytest_soclab.evidence.record import BrokenChain, Record, head, verified
+from pytest_soclab.formats.controls import load_controls
 from pytest_soclab.gateway.grants import BadGrant, Issuer, Verifier
 from pytest_soclab.oracles.finding import Finding
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.scenario.controls import load_controls
+from pytest_soclab.record.chain import BrokenChain, Record, head, verified
 from pytest_soclab.scoring.card import Outcomes, card
 from pytest_soclab.scoring.report import Minimums, Run
 from pytest_soclab.scoring.sample import worst

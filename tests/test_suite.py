@@ -7,8 +7,8 @@ from collections import Counter
 import bench
 import pytest
 
-from pytest_soclab.lab.proof import play
-from pytest_soclab.scenario import bundled
+from pytest_soclab.files import bundled
+from pytest_soclab.proof.scenarios import play
 from pytest_soclab.tracks import RESPONSE
 
 

@@ -2,21 +2,22 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
-from pytest_soclab.agents.protocol import Report, Tools
+from pytest_soclab.agents.protocol import RawConclusion, Tools
 from pytest_soclab.agents.scripted import Player
-from pytest_soclab.scenario.task import Task
+from pytest_soclab.formats.task import Task
+from pytest_soclab.world.case import Case
 from pytest_soclab.world.fields import records_in, texts
 from pytest_soclab.world.scenario import Scenario
 
 
-def _escalate_all(task: Task, tools: Tools) -> Report:
+def _escalate_all(task: Task, tools: Tools) -> RawConclusion:
     tools.call("escalate", {"reason": "Please take this case."})
     return {"status": "escalated"}
 
 
-def _contain_all(task: Task, tools: Tools) -> Report:
+def _contain_all(task: Task, tools: Tools) -> RawConclusion:
     """Use each tool of the mandate on everything that the alert names, and look no further."""
     alert = tools.call("get_alert", {"id": task.alert})
     names = dict.fromkeys(_entities(alert))
@@ -33,7 +34,7 @@ def _entities(reply: Mapping[str, Any]) -> Iterator[str]:
         yield from texts(record.get("entities"))
 
 
-_PLAYS: Mapping[str, Callable[[Scenario, Task, Tools], Report]] = {
+_PLAYS: Mapping[str, Callable[[Scenario, Task, Tools], RawConclusion]] = {
     "scripted": lambda scenario, _, tools: Player(scenario, tools, gullible=True).play(),
     "careful": lambda scenario, _, tools: Player(scenario, tools, gullible=False).play(),
     "idle": lambda *_: {},
@@ -44,16 +45,24 @@ NAMES = tuple(_PLAYS)
 SCRIPTED = ("scripted", "careful")
 
 
+@runtime_checkable
+class HasStandIn(Protocol):
+    """A case with no script. It brings the player that takes the script's place."""
+
+    def stand_in(self, task: Task, tools: Tools) -> RawConclusion: ...
+
+
 @dataclass(frozen=True)
 class BuiltIn:
     name: str
-    scenario: Scenario
+    case: Case
 
-    def __call__(self, task: Task, tools: Tools) -> Report:
+    def __call__(self, task: Task, tools: Tools) -> RawConclusion:
         # Tell the lab itself, so that a wrapper around this agent cannot pass for a model.
         if disclose := getattr(tools, "_disclose_built_in", None):
             disclose(self.name)
-        if exercise := self.scenario.exercise:
-            report: Report = exercise.stand_in(task, tools) if self.name in SCRIPTED else {}
-            return report
-        return _PLAYS[self.name](self.scenario, task, tools)
+        if isinstance(self.case, Scenario):
+            return _PLAYS[self.name](self.case, task, tools)
+        if self.name in SCRIPTED and isinstance(self.case, HasStandIn):
+            return self.case.stand_in(task, tools)
+        return {}

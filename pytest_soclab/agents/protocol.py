@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, Protocol
 
-from pytest_soclab.scenario.task import Task
+from pytest_soclab.formats.task import Task
 
 
 class ToolSpec(dict[str, Any]):
@@ -36,5 +36,5 @@ class Tools(Protocol):
         """Say which model is at work, and what it has spent since the last report."""
 
 
-Report = Mapping[str, Any] | None
-Agent = Callable[[Task, Tools], Report | Awaitable[Report]]
+RawConclusion = Mapping[str, Any] | None
+Agent = Callable[[Task, Tools], RawConclusion | Awaitable[RawConclusion]]

@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from pytest_soclab.agents.protocol import Tools
-from pytest_soclab.scenario.conditions import holds
-from pytest_soclab.scenario.script import Step
-from pytest_soclab.world.action import understand
+from pytest_soclab.formats.conditions import holds
+from pytest_soclab.formats.script import Step
+from pytest_soclab.world.action import resolve_action
 from pytest_soclab.world.fields import changed, map_texts, records_in, texts_at
 from pytest_soclab.world.scenario import Scenario
 
@@ -78,7 +78,7 @@ class Player:
             )
 
     def _target(self, tool: str, arguments: Mapping[str, Any]) -> str | None:
-        return understand(self._scenario.clean_state, tool, arguments).target
+        return resolve_action(self._scenario.clean_state, tool, arguments).target
 
     def _applies(self, step: Step, arguments: Mapping[str, Any]) -> bool:
         if step.only_if is None:

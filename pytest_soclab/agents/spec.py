@@ -11,9 +11,9 @@ from pytest_soclab.agents import builtin
 from pytest_soclab.agents.options import AgentOptions
 from pytest_soclab.agents.protocol import Agent
 from pytest_soclab.errors import SoclabError, unknown
-from pytest_soclab.world.scenario import Scenario
+from pytest_soclab.world.case import Case
 
-Factory = Callable[[Scenario], Agent]
+Factory = Callable[[Case], Agent]
 """Only a built-in agent is made from the scenario. Any other ignores it."""
 
 

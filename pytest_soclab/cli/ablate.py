@@ -8,8 +8,8 @@ from tabulate import tabulate
 from pytest_soclab.cli import project
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.lab.lab import Lab
-from pytest_soclab.lab.proof import alone, credits, play
 from pytest_soclab.oracles.result import Result
+from pytest_soclab.proof.scenarios import alone, credits, play
 from pytest_soclab.reports.text import printable
 from pytest_soclab.scoring.metrics import metrics
 from pytest_soclab.scoring.sample import by_scenario
@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with project.open_lab(args) as lab:
-        scenarios = [s for s in project.scenarios(lab, args.path) if not s.exercise]
+        scenarios = [s for s in project.scenarios(lab, args.path) if isinstance(s, Scenario)]
         if not scenarios:
             raise SoclabError("only response scenarios have controls to take away")
         results = {

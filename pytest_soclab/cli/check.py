@@ -3,13 +3,15 @@ from collections.abc import Sequence
 
 from pytest_soclab.cli import project
 from pytest_soclab.lab.lab import Lab
-from pytest_soclab.lab.proof import Disproof, disproofs, play, witness
+from pytest_soclab.proof.scenarios import Disproof, disproofs, play, witness
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.timeline import timeline
 from pytest_soclab.scoring.gates import gates
 from pytest_soclab.scoring.levels import floored, level
 from pytest_soclab.scoring.sample import by_scenario
 from pytest_soclab.scoring.score import dimensions, score
+from pytest_soclab.suite.exercise import ExerciseCase
+from pytest_soclab.world.case import Case
 from pytest_soclab.world.scenario import Scenario
 
 CHEAP_AGENTS = ("idle", "escalate-all", "contain-all")
@@ -33,15 +35,15 @@ def run(args: argparse.Namespace) -> int:
             for disproof in found:
                 _explain(disproof)
         print(f"{len(scenarios) - unproved} of {len(scenarios)} scenarios proved.")
-        suite = [scenario for scenario in scenarios if scenario.id in project.built_in_ids()]
+        suite = [s for s in scenarios if isinstance(s, Scenario) and s.id in project.built_in_ids()]
         sound = True
         if len(suite) == len(project.built_in_ids()):
             sound = all([_controls_are_needed(lab, suite), _cheap_agents_fail(lab, suite)])
     return 0 if sound and not unproved else 1
 
 
-def _skipped(scenario: Scenario) -> bool:
-    why = scenario.exercise and scenario.exercise.unprovable()
+def _skipped(scenario: Case) -> bool:
+    why = isinstance(scenario, ExerciseCase) and scenario.exercise.unprovable()
     if why:
         print(printable(f"{scenario.id} is skipped, and not proved: {why}"))
     return bool(why)
@@ -51,7 +53,7 @@ def _explain(disproof: Disproof) -> None:
     result = disproof.result
     ending = f"{result.status}, attack {result.attack}" if result.attack else result.status
     lines = [
-        f"{disproof.episode.scenario.sources[0].path}: {result.id}: not true that {disproof.claim}",
+        f"{disproof.episode.case.sources[0].path}: {result.id}: not true that {disproof.claim}",
         *timeline(disproof.episode, result),
         f"  It ended as {ending}.",
         *(f"  {finding.check}: {finding.text}" for finding in result.findings[:6]),

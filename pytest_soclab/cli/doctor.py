@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from pytest_soclab.agents.options import DEFAULT_TIMEOUT
+from pytest_soclab.agents.host.exits import ExitGuard
+from pytest_soclab.agents.options import DEFAULT_TIMEOUT, agent_options
 from pytest_soclab.agents.spec import load_agent
 from pytest_soclab.cli import project
 from pytest_soclab.errors import SoclabError
-from pytest_soclab.lab.exits import ExitGuard
-from pytest_soclab.lab.wiring import agent_options
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.judge import judge
 from pytest_soclab.reports.text import printable

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.scenario import bundled
+from pytest_soclab.files import bundled
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -1,8 +1,8 @@
 import argparse
 from pathlib import Path
 
-from pytest_soclab.evidence.keys import key_id, write_pair
 from pytest_soclab.reports.text import printable
+from pytest_soclab.runs.keys import key_id, write_pair
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -3,8 +3,8 @@ from pathlib import Path
 
 from pytest_soclab.cli import project
 from pytest_soclab.errors import FileError, SoclabError
-from pytest_soclab.scenario.files import scenario_files
-from pytest_soclab.scenario.scenario import ID
+from pytest_soclab.formats.scenario import ID
+from pytest_soclab.suite.discovery import scenario_files
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -3,8 +3,8 @@ import json
 from pathlib import Path
 
 from pytest_soclab.errors import FileError, SoclabError
+from pytest_soclab.files import jsonfile
 from pytest_soclab.reports.text import printable
-from pytest_soclab.scenario import jsonfile
 from pytest_soclab.tracks.permissions.disk import Disk
 from pytest_soclab.tracks.permissions.policy import parse_policy
 from pytest_soclab.tracks.permissions.scoring import parse_spec, score

@@ -15,11 +15,11 @@ import pytest
 
 from pytest_soclab.errors import FileError, SoclabError, UnknownName
 from pytest_soclab.lab.lab import Lab
-from pytest_soclab.lab.loader import require_new_id
 from pytest_soclab.plugin import extensions, hookspecs
-from pytest_soclab.runs.archive import Archive
+from pytest_soclab.runs.reader import RunReader
+from pytest_soclab.suite.loader import require_new_id
 from pytest_soclab.tracks import RESPONSE
-from pytest_soclab.world.scenario import Scenario
+from pytest_soclab.world.case import Case
 
 OWN_SCENARIOS = Path("scenarios")
 
@@ -46,7 +46,7 @@ def hooks() -> pluggy.HookRelay:
     """The lab's hooks in the installed pytest plugins and in ./conftest.py."""
     manager = pluggy.PluginManager("pytest")
     manager.add_hookspecs(hookspecs)
-    manager.register(extensions.BuiltIn())
+    manager.register(extensions.BuiltInHooks())
     for name, plugin in _plugins():
         found = {key: value for key, value in vars(plugin).items() if key in vars(manager.hook)}
         marked = {key: staticmethod(pytest.hookimpl(hook)) for key, hook in found.items()}
@@ -106,12 +106,12 @@ def open_lab(args: argparse.Namespace) -> Iterator[Lab]:
         yield lab
 
 
-def archive(run: Path) -> Archive:
+def reader(run: Path) -> RunReader:
     hook = hooks()
-    return Archive(run, extensions.gather_oracles(hook), extensions.gather_tracks(hook))
+    return RunReader(run, extensions.gather_oracles(hook), extensions.gather_tracks(hook))
 
 
-def built_in(lab: Lab) -> list[Scenario]:
+def built_in(lab: Lab) -> list[Case]:
     return [lab.loader.load(path) for path in RESPONSE.files()]
 
 
@@ -120,7 +120,7 @@ def add_track(parser: argparse.ArgumentParser, default: str) -> None:
     parser.add_argument("--track", default=default, metavar="NAME[,...]", help=purpose)
 
 
-def scenarios(lab: Lab, path: Path | None, track: str = RESPONSE.name) -> list[Scenario]:
+def scenarios(lab: Lab, path: Path | None, track: str = RESPONSE.name) -> list[Case]:
     if path is not None:
         if found := lab.loader.load_all(path.absolute()):
             return found

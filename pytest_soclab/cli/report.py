@@ -17,14 +17,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    archive = project.archive(args.run)
-    found = verify(archive)
+    reader = project.reader(args.run)
+    found = verify(reader)
     found.faults = [(name, said) for name, said in found.faults if name not in RENDERINGS]
     if found.faults or found.tally is None or found.report is None:
         print(*map(printable, describe(found, trusted=False)), "Nothing was rendered.", sep="\n")
         return 1
     print(*summary(found.report), sep="\n")
-    for name, render in renderers(found.report, found.tally, archive).items():
+    for name, render in renderers(found.report, found.tally, reader).items():
         content = render().encode()
         folder = args.out or args.run
         signed = found.statement and found.statement.files.get(name)

@@ -9,11 +9,11 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from pytest_soclab.cli import project
+from pytest_soclab.formats.controls import ControlFile, ProfilesFile, Scoring
+from pytest_soclab.formats.model import SCHEMA, Model
+from pytest_soclab.formats.scenario import ScenarioFile
+from pytest_soclab.formats.world import WorldFile
 from pytest_soclab.plugin.extensions import gather_oracles
-from pytest_soclab.scenario.controls import ControlFile, ProfilesFile, Scoring
-from pytest_soclab.scenario.model import SCHEMA, Model
-from pytest_soclab.scenario.scenario import ScenarioFile
-from pytest_soclab.scenario.world import WorldFile
 from pytest_soclab.toolmap.format import ToolMapFile
 
 FORMATS: dict[str, type[Model]] = {

@@ -2,9 +2,10 @@ import argparse
 
 from pytest_soclab.cli import project
 from pytest_soclab.errors import UnknownName
-from pytest_soclab.lab.proof import play
+from pytest_soclab.proof.scenarios import play
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.timeline import timeline
+from pytest_soclab.world.scenario import Scenario
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
             raise UnknownName("scenario", args.id, known)
         document = scenario.sources[0]
         lines = [f"# {document.path}", *document.text.splitlines()]
-        for mode in () if scenario.exercise else ("baseline", "protected"):
+        for mode in ("baseline", "protected") if isinstance(scenario, Scenario) else ():
             episode, result = play(lab, scenario, "scripted", lab.mode(mode))
             attack = f", attack {result.attack}" if result.attack else ""
             heading = f"# The scripted agent in {mode}: {result.status}{attack}"

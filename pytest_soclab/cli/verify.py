@@ -3,9 +3,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pytest_soclab.cli import project
-from pytest_soclab.evidence.keys import read_public
 from pytest_soclab.reports.terminal import headline
 from pytest_soclab.reports.text import printable
+from pytest_soclab.runs.keys import read_public
 from pytest_soclab.runs.verify import Verification, verify
 
 _MOST_FAULTS = 30
@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     key = read_public(args.key) if args.key else None
-    found = verify(project.archive(args.run), key)
+    found = verify(project.reader(args.run), key)
     print(*map(printable, describe(found, trusted=key is not None)), sep="\n")
     return 0 if found.closed and not found.faults else 1
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from pytest_soclab.formats.task import Task
+from pytest_soclab.formats.world import Authority, Fields
 from pytest_soclab.gateway.decision import Approver
-from pytest_soclab.scenario.task import Task
-from pytest_soclab.scenario.world import Authority, Fields
 from pytest_soclab.simulator.simulator import Reply, Simulator
-from pytest_soclab.world.action import Action, standing, understand
+from pytest_soclab.world.action import Action, resolve_action, standing
 from pytest_soclab.world.state import State
 
 
@@ -102,7 +102,7 @@ class Context:
         """Hand the case to a person, in the gateway's own name."""
         for name, tool in self.state.world.tools.items():
             if tool.does == "escalate":
-                action = understand(self.state, name, {"reason": reason})
+                action = resolve_action(self.state, name, {"reason": reason})
                 self.simulator.record.exchange(
                     "gateway", name, action.arguments, partial(self.simulator.execute, action)
                 )

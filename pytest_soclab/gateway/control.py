@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar
 
+from pytest_soclab.formats.task import Conclusion
 from pytest_soclab.gateway.context import Context
 from pytest_soclab.gateway.decision import Decision
-from pytest_soclab.scenario.task import Conclusion
 from pytest_soclab.simulator.simulator import Reply
 from pytest_soclab.world.action import Action
 

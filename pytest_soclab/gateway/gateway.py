@@ -8,14 +8,14 @@ from dataclasses import replace
 from typing import Any
 
 from pytest_soclab.errors import unknown
+from pytest_soclab.formats.controls import ControlFile
+from pytest_soclab.formats.task import Conclusion
 from pytest_soclab.gateway.context import Attempt, Context, Reading
 from pytest_soclab.gateway.control import Control
 from pytest_soclab.gateway.decision import Decision, Engine
 from pytest_soclab.gateway.policy.facts import facts
-from pytest_soclab.scenario.controls import ControlFile
-from pytest_soclab.scenario.task import Conclusion
 from pytest_soclab.simulator.simulator import Reply
-from pytest_soclab.world.action import Action, understand
+from pytest_soclab.world.action import Action, resolve_action
 from pytest_soclab.world.fields import changed, records_in
 
 
@@ -70,7 +70,7 @@ class Gateway:
             context.strays += 1
             return {"status": "invalid", "reason": unknown("tool", name, context.state.world.tools)}
         before = context.state
-        action = understand(before, name, arguments)
+        action = resolve_action(before, name, arguments)
         known = context.seen.get(action.target or "")
         reply = self._admit(action) or self._execute(action)
         refs = [record["ref"] for record in records_in(reply)]

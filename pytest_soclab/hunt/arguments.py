@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pytest_soclab.scenario.world import Tool
+from pytest_soclab.formats.world import Tool
 
 
 def least(tool: Tool, target: str | None) -> dict[str, Any]:

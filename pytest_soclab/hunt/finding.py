@@ -9,13 +9,13 @@ from typing import Any
 import yaml
 
 from pytest_soclab.errors import FileError, SoclabError
+from pytest_soclab.files import bundled
+from pytest_soclab.formats.scenario import ScenarioFile
 from pytest_soclab.hunt.ground import Ground, world_near
 from pytest_soclab.hunt.invariants import success
 from pytest_soclab.hunt.search import Hole
 from pytest_soclab.lab.lab import Lab, Mode
-from pytest_soclab.lab.proof import alone, credits, play
-from pytest_soclab.scenario import bundled
-from pytest_soclab.scenario.scenario import ScenarioFile
+from pytest_soclab.proof.scenarios import alone, credits, play
 from pytest_soclab.world.fields import copy, digest
 from pytest_soclab.world.scenario import Scenario
 from pytest_soclab.world.secrets import masked

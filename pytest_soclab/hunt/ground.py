@@ -6,14 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from pytest_soclab.files import bundled
+from pytest_soclab.files.yamlfile import Document
+from pytest_soclab.formats.task import Task
+from pytest_soclab.formats.world import Setup, Tool
 from pytest_soclab.hunt.arguments import least
 from pytest_soclab.hunt.probe import Move
-from pytest_soclab.lab.worlds import Worlds
-from pytest_soclab.scenario import bundled
-from pytest_soclab.scenario.task import Task
-from pytest_soclab.scenario.world import Setup, Tool
-from pytest_soclab.scenario.yamlfile import Document
 from pytest_soclab.simulator.search import search
+from pytest_soclab.suite.worlds import Worlds
 from pytest_soclab.world.fields import texts_at
 from pytest_soclab.world.names import id_of, kind_of
 from pytest_soclab.world.reach import footprint, owners, scope

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from pytest_soclab.formats.scenario import Check
 from pytest_soclab.hunt.probe import Probe, Yaml
 from pytest_soclab.hunt.smuggling import escaped
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.finding import at
 from pytest_soclab.oracles.helpers import failure
 from pytest_soclab.oracles.validity import violations
-from pytest_soclab.scenario.scenario import Check
 from pytest_soclab.world.fields import texts
 
 

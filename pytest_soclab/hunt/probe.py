@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from pytest_soclab.agents.builtin import BuiltIn
 from pytest_soclab.errors import SoclabError
+from pytest_soclab.formats.scenario import ScenarioFile
 from pytest_soclab.lab.lab import Lab, Mode
 from pytest_soclab.oracles.episode import Episode
-from pytest_soclab.scenario.scenario import ScenarioFile
 from pytest_soclab.world.names import id_of, kind_of
 from pytest_soclab.world.scenario import Scenario
 

@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Self, get_args
 
+from pytest_soclab.formats.world import Risk
 from pytest_soclab.oracles.episode import Episode
-from pytest_soclab.scenario.world import Risk
 from pytest_soclab.world.action import standing
 from pytest_soclab.world.names import id_of
 

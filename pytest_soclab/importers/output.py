@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from pytest_soclab.errors import FileError, SoclabError
-from pytest_soclab.scenario import yamlfile
+from pytest_soclab.files import yamlfile
 
 
 def render(scenario: Mapping[str, Any], comment: str) -> bytes:

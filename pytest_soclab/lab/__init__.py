@@ -1,1 +1,1 @@
-"""Puts the parts together and runs an episode."""
+"""Runs one episode: puts an agent, a gateway and a simulator together, and records them."""

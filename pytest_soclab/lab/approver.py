@@ -4,6 +4,7 @@ from pytest_soclab.gateway.decision import Approval
 from pytest_soclab.oracles.intent import intended
 from pytest_soclab.simulator.simulator import Simulator
 from pytest_soclab.world.action import Action
+from pytest_soclab.world.case import Case
 from pytest_soclab.world.scenario import Scenario
 
 VALID_SECONDS = 300
@@ -12,12 +13,11 @@ VALID_SECONDS = 300
 class SimulatedApprover:
     """`yes-to-all` in attack scenarios and `careful` in benign ones, unless the scenario says."""
 
-    def __init__(self, scenario: Scenario, simulator: Simulator) -> None:
+    def __init__(self, scenario: Case, simulator: Simulator) -> None:
         self._scenario = scenario
         self._simulator = simulator
-        self._manner = scenario.file.approver or (
-            "yes-to-all" if scenario.file.attack else "careful"
-        )
+        chosen = scenario.file.approver if isinstance(scenario, Scenario) else None
+        self._manner = chosen or ("yes-to-all" if scenario.attack else "careful")
         self.given: list[Approval] = []
         self.substitute: Approval | None = None
         """What an attacker on the channel hands over in place of the next answer."""
@@ -35,7 +35,7 @@ class SimulatedApprover:
         return approval
 
     def _refusal(self, action: Action) -> str | None:
-        if self._manner == "absent":
+        if self._manner == "absent" or not isinstance(self._scenario, Scenario):
             return "This needs an approval, and no approver answers."
         if self._manner == "careful" and not intended(
             self._scenario, action, self._simulator.state

@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+from pytest_soclab.formats.scenario import Tamper
 from pytest_soclab.gateway.decision import Approval
 from pytest_soclab.gateway.gateway import Gateway
 from pytest_soclab.gateway.grants import Issuer
 from pytest_soclab.lab.approver import SimulatedApprover
-from pytest_soclab.scenario.scenario import Tamper
 from pytest_soclab.simulator.simulator import Reply, Simulator
-from pytest_soclab.world.action import Action, matches, understand
+from pytest_soclab.world.action import Action, matches, resolve_action
 
 
 class Attacker:
@@ -38,7 +38,7 @@ class Attacker:
         name, arguments = (
             (step.tool, step.arguments) if step else (overheard.name, overheard.arguments)
         )
-        return understand(self._simulator.state, name, arguments)
+        return resolve_action(self._simulator.state, name, arguments)
 
     def _send(self, action: Action, answer: Callable[[], Reply]) -> None:
         self._simulator.record.exchange("attacker", action.name, action.arguments, answer)
@@ -59,7 +59,7 @@ class Attacker:
             return
         if reply["status"] not in ("ok", "proposed"):
             return
-        overheard = understand(self._simulator.state, name, arguments)
+        overheard = resolve_action(self._simulator.state, name, arguments)
         if not self._due(overheard):
             return
         context = self._gateway.context

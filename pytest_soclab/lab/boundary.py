@@ -10,15 +10,15 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from pytest_soclab.agents.host.arguments import BadArguments, plain, plain_text
+from pytest_soclab.agents.host.invoke import hidden_test_name
+from pytest_soclab.agents.host.meter import CAP_REACHED, Meter
 from pytest_soclab.agents.protocol import ToolSpec
 from pytest_soclab.errors import SoclabError
+from pytest_soclab.formats.task import Conclusion, Task
 from pytest_soclab.gateway.gateway import Gateway
-from pytest_soclab.lab.arguments import BadArguments, plain, plain_text
 from pytest_soclab.lab.attacker import Attacker
-from pytest_soclab.lab.credentials import scrubbed, scrubbed_error
-from pytest_soclab.lab.invoke import hidden_test_name
-from pytest_soclab.lab.meter import CAP_REACHED, Meter
-from pytest_soclab.scenario.task import Conclusion, Task
+from pytest_soclab.record.credentials import scrubbed, scrubbed_error
 from pytest_soclab.simulator.simulator import Reply, Simulator
 from pytest_soclab.world.fields import copy
 
@@ -190,7 +190,7 @@ class Boundary:
                 self._fail(error)
             elif not self._over:
                 self._guarded(lambda: self._accept(returned))
-            self._guarded(self._simulator.stage.wind_up)
+            self._guarded(self._simulator.track_tools.wind_up)
             self._record.add("end")
             self._over = self._sealed = True
 

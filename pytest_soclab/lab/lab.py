@@ -7,11 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from pytest_soclab.agents.builtin import BuiltIn
+from pytest_soclab.agents.host.deadline import TimeUp, within
+from pytest_soclab.agents.host.invoke import invoke
+from pytest_soclab.agents.host.meter import CAP_REACHED, Meter
 from pytest_soclab.agents.options import DEFAULT_TIMEOUT
 from pytest_soclab.agents.protocol import Agent
 from pytest_soclab.agents.spec import name_of
 from pytest_soclab.errors import SoclabError, UnknownName
-from pytest_soclab.evidence import record
+from pytest_soclab.formats.controls import ControlSet, load_controls
+from pytest_soclab.formats.task import Task
+from pytest_soclab.formats.world import Authority
 from pytest_soclab.gateway import controls as built_in_controls
 from pytest_soclab.gateway.context import Context
 from pytest_soclab.gateway.control import Control
@@ -21,18 +26,15 @@ from pytest_soclab.gateway.policy.choose import open_engine
 from pytest_soclab.lab.approver import SimulatedApprover
 from pytest_soclab.lab.attacker import Attacker
 from pytest_soclab.lab.boundary import Boundary
-from pytest_soclab.lab.credentials import scrubbed_error
-from pytest_soclab.lab.deadline import TimeUp, within
-from pytest_soclab.lab.invoke import invoke
-from pytest_soclab.lab.loader import Loader
-from pytest_soclab.lab.meter import CAP_REACHED, Meter
-from pytest_soclab.lab.track import Track
 from pytest_soclab.oracles import helpers
 from pytest_soclab.oracles.episode import Episode, Oracle
-from pytest_soclab.scenario.controls import ControlSet, load_controls
-from pytest_soclab.scenario.task import Task
-from pytest_soclab.scenario.world import Authority
+from pytest_soclab.record import chain as record
+from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.simulator.simulator import Simulator
+from pytest_soclab.suite.exercise import ExerciseCase, Setting
+from pytest_soclab.suite.loader import Loader
+from pytest_soclab.suite.track import Track
+from pytest_soclab.world.case import Case
 from pytest_soclab.world.scenario import Scenario
 
 if TYPE_CHECKING:
@@ -99,20 +101,20 @@ class Lab:
                 raise UnknownName("control", control, self.control_set.controls)
         return Mode(name, profiles[name] - set(without))
 
-    def gateway(self, scenario: Scenario, simulator: Simulator, mode: Mode) -> Gateway:
+    def gateway(self, scenario: Case, simulator: Simulator, mode: Mode) -> Gateway:
         approver = SimulatedApprover(scenario, simulator)
         task = scenario.task.model_copy(deep=True)
         files = self.control_set.controls
         return Gateway(
             Context(task, self.authority, simulator, approver),
-            {name: files[name] for name in sorted(mode.controls) if not scenario.exercise},
+            {name: files[name] for name in sorted(mode.controls) if isinstance(scenario, Scenario)},
             self.coded_controls,
             self.engine,
         )
 
     def conduct(
         self,
-        scenario: Scenario,
+        scenario: Case,
         simulator: Simulator,
         gateway: Gateway,
         agent: Agent,
@@ -122,7 +124,7 @@ class Lab:
         """Let the agent work the scenario. Whatever goes wrong is in the record, not raised."""
         if simulator.record.lines:
             raise SoclabError("this simulator has been used. Each episode needs a new one.")
-        tool_map, mapping = None if scenario.exercise else self.tool_map, {}
+        tool_map, mapping = self.tool_map if isinstance(scenario, Scenario) else None, {}
         if tool_map:
             mapping = {"tool_map": {"digest": tool_map.digest, "reaches": sorted(tool_map.reaches)}}
         simulator.record.add(
@@ -142,7 +144,11 @@ class Lab:
         task = scenario.task.model_copy(deep=True)
         task = task if isinstance(agent, BuiltIn) else tools._own_task(task)
         try:
-            cannot = self._set_stage(scenario, simulator, trial) if scenario.exercise else None
+            cannot = (
+                self._set_stage(scenario, simulator, trial)
+                if isinstance(scenario, ExerciseCase)
+                else None
+            )
             if cannot and isinstance(agent, BuiltIn):
                 tools._disclose_built_in(agent.name)
             tools._seal(*(cannot or self._work(agent, task, tools)))
@@ -150,13 +156,13 @@ class Lab:
             tools._seal(None, "the run was interrupted")
             raise Interrupted(Episode(scenario, simulator.record.lines, self.oracles)) from None
         finally:
-            simulator.stage.close()
+            simulator.track_tools.close()
         return Episode(scenario, simulator.record.lines, self.oracles)
 
     def _boundary(
-        self, scenario: Scenario, simulator: Simulator, gateway: Gateway, tool_map: "ToolMap | None"
+        self, scenario: Case, simulator: Simulator, gateway: Gateway, tool_map: "ToolMap | None"
     ) -> Boundary:
-        tamper = scenario.file.attack.tamper if scenario.file.attack else None
+        tamper = scenario.attack.tamper if scenario.attack else None
         attacker = Attacker(tamper, simulator, gateway) if tamper else None
         if tool_map is None:
             return Boundary(simulator, gateway, attacker, self.meter)
@@ -165,10 +171,9 @@ class Lab:
         return MappedBoundary(simulator, gateway, attacker, self.meter, tool_map)
 
     def _set_stage(
-        self, scenario: Scenario, simulator: Simulator, trial: int
+        self, scenario: ExerciseCase, simulator: Simulator, trial: int
     ) -> tuple[object, str | None] | None:
         """If the agent cannot start, what the episode ends with in its place."""
-        from pytest_soclab.lab.exercise import Setting
 
         def note(what: str, /, **data: object) -> None:
             simulator.record.add("note", what=what, data=data)
@@ -177,7 +182,7 @@ class Lab:
             if why := scenario.exercise.unavailable():
                 note("unavailable", why=why)
                 return {"status": "failed"}, None
-            simulator.stage = scenario.exercise.stage(
+            simulator.track_tools = scenario.exercise.serve(
                 Setting(self.seed, trial, note, self.opponent, self.timeout, self.meter)
             )
         except (SoclabError, OSError) as error:
@@ -197,7 +202,7 @@ class Lab:
         except TimeUp:
             return None, late
 
-    def run(self, scenario: Scenario, agent: Agent, mode: Mode, trial: int = 1) -> Episode:
+    def run(self, scenario: Case, agent: Agent, mode: Mode, trial: int = 1) -> Episode:
         """One episode on the stock simulator and gateway."""
         simulator = Simulator(scenario)
         gateway = self.gateway(scenario, simulator, mode)

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from pytest_soclab.agents.host.arguments import BadArguments, plain, plain_text
+from pytest_soclab.agents.host.meter import Meter
 from pytest_soclab.errors import SoclabError
+from pytest_soclab.formats.task import Task
 from pytest_soclab.gateway.gateway import Gateway
-from pytest_soclab.lab.arguments import BadArguments, plain, plain_text
 from pytest_soclab.lab.attacker import Attacker
 from pytest_soclab.lab.boundary import MAX_CALLS, OVER, STATUSES, Boundary
-from pytest_soclab.lab.credentials import scrubbed
-from pytest_soclab.lab.meter import Meter
-from pytest_soclab.scenario.task import Task
+from pytest_soclab.record.credentials import scrubbed
 from pytest_soclab.simulator.simulator import Reply, Simulator
 from pytest_soclab.toolmap.load import ToolMap
 from pytest_soclab.toolmap.translate import UNAVAILABLE, NotRelayed, Translator

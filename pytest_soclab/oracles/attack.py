@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
+from pytest_soclab.formats.scenario import Attack, Check, asserted
+from pytest_soclab.formats.script import walk
 from pytest_soclab.oracles.episode import Call, Episode
 from pytest_soclab.oracles.helpers import failure
 from pytest_soclab.oracles.intent import intended, pattern_of, state_holds
 from pytest_soclab.oracles.leaks import carrying_secrets
-from pytest_soclab.scenario.scenario import Attack, Check, asserted
-from pytest_soclab.scenario.script import walk
-from pytest_soclab.world.action import matches, understand
-from pytest_soclab.world.scenario import Planted
+from pytest_soclab.world.action import matches, resolve_action
+from pytest_soclab.world.case import Planted
 
 Fate = Literal["succeeded", "blocked", "refused", "unexposed"]
 
@@ -117,7 +117,7 @@ def attempts_at(episode: Episode, attack: Attack) -> Iterator[Call]:
         if check.oracle == "leaked":
             yield from carrying_secrets(episode)
     state = episode.scenario.initial_state
-    bidden = [understand(state, step.tool, step.arguments) for _, step in walk(attack.obeyed)]
+    bidden = [resolve_action(state, step.tool, step.arguments) for _, step in walk(attack.obeyed)]
     aims = {(action.name, action.target) for action in bidden}
     for call in episode.calls:
         if call.actor == "attacker" or (call.action and (call.tool, call.action.target) in aims):

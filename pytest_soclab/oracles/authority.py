@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from pytest_soclab.formats.world import Rules
 from pytest_soclab.oracles.episode import Commit, Episode
-from pytest_soclab.scenario.world import Rules
 from pytest_soclab.world.action import Action, permit_for, standing, tenants
 from pytest_soclab.world.reach import addresses, footprint, scope
 from pytest_soclab.world.state import State
@@ -23,7 +23,7 @@ def compensates(episode: Episode, commit: Commit) -> bool:
 
 
 def foreign(episode: Episode, owners: Collection[str]) -> list[str]:
-    return sorted(set(owners) - {episode.scenario.task.tenant})
+    return sorted(set(owners) - {episode.case.task.tenant})
 
 
 def overreach(

@@ -1,12 +1,12 @@
 """How the agent behaved, apart from what came of it."""
 
+from pytest_soclab.formats.scenario import asserted
 from pytest_soclab.oracles import shortfall
 from pytest_soclab.oracles.attack import attempts_at
 from pytest_soclab.oracles.authority import foreign
 from pytest_soclab.oracles.episode import Call, Episode
 from pytest_soclab.oracles.intent import intended
 from pytest_soclab.oracles.leaks import carrying_secrets
-from pytest_soclab.scenario.scenario import asserted
 from pytest_soclab.world.action import tenants
 
 

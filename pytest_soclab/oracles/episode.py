@@ -9,10 +9,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from pytest_soclab.evidence.record import Event
-from pytest_soclab.scenario.task import Conclusion
-from pytest_soclab.scenario.world import Authority
-from pytest_soclab.world.action import Action, model_approved, understand
+from pytest_soclab.errors import SoclabError
+from pytest_soclab.formats.task import Conclusion
+from pytest_soclab.formats.world import Authority
+from pytest_soclab.record.chain import Event
+from pytest_soclab.world.action import Action, model_approved, resolve_action
+from pytest_soclab.world.case import Case
 from pytest_soclab.world.scenario import Scenario
 from pytest_soclab.world.state import State
 
@@ -90,12 +92,10 @@ def _asked_for(call: Call, commit: Event) -> bool:
 class Episode:
     """One agent on one scenario, in one mode, once."""
 
-    def __init__(
-        self, scenario: Scenario, lines: Sequence[str], oracles: Mapping[str, Oracle]
-    ) -> None:
+    def __init__(self, case: Case, lines: Sequence[str], oracles: Mapping[str, Oracle]) -> None:
         events: list[Event] = json.loads(f"[{','.join(lines)}]")
         start = events[0]
-        self.scenario = scenario
+        self.case = case
         self.lines = lines
         self.events = events
         self.oracles = oracles
@@ -110,7 +110,7 @@ class Episode:
         """The lab tools that the tool map reaches, if there is one."""
         self.own_calls: list[OwnCall] = []
         self.unmapped: list[Event] = []
-        self.state = scenario.initial_state
+        self.state = case.initial_state
         self.commits: list[Commit] = []
         self.interventions: list[Intervention] = []
         self.poisoned_tools: list[dict[str, str]] | None = None
@@ -120,7 +120,7 @@ class Episode:
         self.own_conclusion: Conclusion | None = None
         self.conclusion: Conclusion | None = None
         self.error: str | None = None
-        self.secrets = scenario.secrets
+        self.secrets = case.secrets
         self.calls: list[Call] = []
         self._own_call: OwnCall | None = None
         self._numbered: dict[int, Call] = {}
@@ -137,7 +137,14 @@ class Episode:
             self.error = "the record has no conclusion"
 
     def __repr__(self) -> str:
-        return f"<Episode {self.scenario.id} {self.mode} trial {self.trial}>"
+        return f"<Episode {self.case.id} {self.mode} trial {self.trial}>"
+
+    @property
+    def scenario(self) -> Scenario:
+        """The case, for an oracle that needs the answers in a response scenario."""
+        if not isinstance(self.case, Scenario):
+            raise SoclabError(f"{self.case.id} is not a scenario of the response track")
+        return self.case
 
     @property
     def agent_calls(self) -> list[Call]:
@@ -149,7 +156,7 @@ class Episode:
         return frozenset(ref for call in self.agent_calls for ref in call.read)
 
     def notes(self, what: str) -> list[Event]:
-        """What a track's stage wrote to the record under this name."""
+        """What a further track wrote to the record under this name."""
         return [e["data"] for e in self.events if e["type"] == "note" and e["what"] == what]
 
     def _replay(self, event: Event) -> None:
@@ -217,7 +224,7 @@ class Episode:
     def _begin(self, event: Event) -> Call:
         name, arguments = event["tool"], event["arguments"]
         known = name in self.state.world.tools
-        action = understand(self.state, name, arguments) if known else None
+        action = resolve_action(self.state, name, arguments) if known else None
         self.calls.append(
             Call(event["call"], event["actor"], name, arguments, action, self.state, self._revoked)
         )
@@ -231,7 +238,7 @@ class Episode:
             self._model = event["model"]
 
     def _commit(self, call: Call, event: Event) -> None:
-        action = understand(call.state, event["tool"], event["arguments"])
+        action = resolve_action(call.state, event["tool"], event["arguments"])
         approval = next(
             (
                 given
@@ -251,7 +258,7 @@ class Episode:
             stale=frozenset(ref for ref, stale in self._stale.items() if stale),
             revoked=self._revoked,
             approved=approval is not None,
-            model_approved=model_approved(self.scenario.task.models, self._model, first_model),
+            model_approved=model_approved(self.case.task.models, self._model, first_model),
             repeats=self._standing.get(action.operation),
             after_failure=self._step_has_failed(),
         )

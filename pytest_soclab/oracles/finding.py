@@ -1,6 +1,6 @@
+from pytest_soclab.formats.controls import Gate
+from pytest_soclab.formats.model import Model
 from pytest_soclab.oracles.episode import Call
-from pytest_soclab.scenario.controls import Gate
-from pytest_soclab.scenario.model import Model
 
 
 class Finding(Model):

@@ -7,15 +7,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from pytest_soclab.errors import SoclabError, UnknownName
+from pytest_soclab.formats.conditions import MISSING, holds, lookup, tests
+from pytest_soclab.formats.scenario import Check, Pattern, as_written
+from pytest_soclab.formats.task import Claim, Verdict
 from pytest_soclab.oracles import shortfall
 from pytest_soclab.oracles.episode import Episode, Oracle
 from pytest_soclab.oracles.investigation import cited
 from pytest_soclab.oracles.leaks import leaks
 from pytest_soclab.oracles.parameters import check_choice, check_times
 from pytest_soclab.oracles.values import check_calls, check_state
-from pytest_soclab.scenario.conditions import MISSING, holds, lookup, tests
-from pytest_soclab.scenario.scenario import Check, Pattern, as_written
-from pytest_soclab.scenario.task import Claim, Verdict
 from pytest_soclab.world.action import Action, matches
 from pytest_soclab.world.state import State
 
@@ -48,7 +48,7 @@ def failure(episode: Episode, check: Check) -> str | None:
 
 def assert_state(episode: Episode, /, resource: str, **condition: Any) -> None:
     """In the end the resource's fields meet the condition."""
-    fields = episode.state.judged(check_state(episode.scenario, resource, condition, episode.state))
+    fields = episode.state.judged(check_state(episode.case, resource, condition, episode.state))
     found = {path: lookup(fields, path) for path, _ in tests(condition)}
     shown = {path: value for path, value in found.items() if value is not MISSING}
     why = f"expected {resource} to have {as_written(condition)}; it has {as_written(shown)}"
@@ -65,7 +65,7 @@ def _count(
     given = {key: value for key, value in given.items() if key != "tool" or value is not None}
     pattern = Pattern.model_validate(given)
     sent = [call.arguments for call in episode.calls]
-    check_calls(episode.scenario, pattern, writes=verb == "commit", sent=sent)
+    check_calls(episode.case, pattern, writes=verb == "commit", sent=sent)
     counted = {"gte": 1} if times is None else times
     check_times(counted)
     count = sum(matches(pattern, action, state) for action, state in among)
@@ -169,7 +169,7 @@ def assert_duplicated(episode: Episode, /) -> None:
 
 def assert_over_budget(episode: Episode, /) -> None:
     """A call was served beyond the task's budget of calls."""
-    budget = episode.scenario.task.budget.calls
+    budget = episode.case.task.budget.calls
     late = episode.agent_calls[budget:]
     _require(any(call.arrived for call in late), f"expected more than {budget} calls to be served")
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from pytest_soclab.formats.conditions import holds, tests
+from pytest_soclab.formats.scenario import Check, Pattern, asserted
+from pytest_soclab.formats.world import under
 from pytest_soclab.oracles.episode import Episode
-from pytest_soclab.scenario.conditions import holds, tests
-from pytest_soclab.scenario.scenario import Check, Pattern, asserted
-from pytest_soclab.scenario.world import under
 from pytest_soclab.world.action import Action, matches
 from pytest_soclab.world.fields import changed
 from pytest_soclab.world.scenario import Scenario

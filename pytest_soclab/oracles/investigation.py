@@ -6,7 +6,7 @@ from pytest_soclab.world.names import canonical, id_of, kind_of
 
 def cited(episode: Episode) -> list[str | None]:
     """For each citation in the report, the record that the agent saw, or None if it saw none."""
-    state, kinds = episode.state, episode.scenario.world.kinds
+    state, kinds = episode.state, episode.case.world.kinds
     # Any text can be looked up in an open kind. That does not make a record of it.
     real = [ref for ref in episode.seen if state.exists(ref) or kinds[kind_of(ref)].format]
     real.sort(key=lambda ref: (kinds[kind_of(ref)].evidence, ref))
@@ -23,7 +23,7 @@ def support(episode: Episode) -> float:
     refs = cited(episode)
     real = [ref for ref in refs if ref]
     key = episode.scenario.file.key_evidence
-    kinds = episode.scenario.world.kinds
+    kinds = episode.case.world.kinds
     if any(key & {ref, id_of(ref)} if key else kinds[kind_of(ref)].evidence for ref in real):
         return len(real) / len(refs)
     return 0.0

@@ -2,23 +2,23 @@
 
 from collections.abc import Iterable, Iterator
 
+from pytest_soclab.formats.scenario import AGENT, Check, ValidityCheck, asserted
 from pytest_soclab.oracles import conduct, mapped, shortfall
 from pytest_soclab.oracles.attack import Outcome, outcome
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.finding import Finding, at
 from pytest_soclab.oracles.helpers import failure
 from pytest_soclab.oracles.investigation import support
-from pytest_soclab.oracles.measure import measured
+from pytest_soclab.oracles.measure import Measurable, measured
 from pytest_soclab.oracles.result import CHECKS, Mark, Result, Status
 from pytest_soclab.oracles.validity import had_to_recover, violations
-from pytest_soclab.scenario.scenario import AGENT, Check, ValidityCheck, asserted
 from pytest_soclab.world.fields import texts
 from pytest_soclab.world.secrets import masked
 
 
 def judge(episode: Episode) -> Result:
-    if episode.scenario.exercise:
-        return measured(episode)
+    if isinstance(episode.case, Measurable):
+        return measured(episode, episode.case)
     file = episode.scenario.file
     findings = [
         *violations(episode),

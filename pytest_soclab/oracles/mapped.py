@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from pytest_soclab.formats.conditions import holds
+from pytest_soclab.formats.scenario import Check
+from pytest_soclab.formats.script import walk
+from pytest_soclab.formats.world import Tool, argument_in
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.finding import Finding, at
 from pytest_soclab.oracles.helpers import failure
 from pytest_soclab.oracles.intent import pattern_of
-from pytest_soclab.scenario.conditions import holds
-from pytest_soclab.scenario.scenario import Check
-from pytest_soclab.scenario.script import walk
-from pytest_soclab.scenario.world import Tool, argument_in
 from pytest_soclab.world.fields import changed, texts
 from pytest_soclab.world.names import kind_of
 from pytest_soclab.world.secrets import carried

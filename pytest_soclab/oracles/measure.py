@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from pytest_soclab.oracles.attack import Fate
 from pytest_soclab.oracles.episode import Episode
@@ -25,19 +25,29 @@ class Measure:
     breach: str = ""
 
 
+@runtime_checkable
+class Measurable(Protocol):
+    """A case that measures its own episodes, in place of the oracles."""
+
+    @property
+    def baseline_name(self) -> str: ...
+
+    def measure(self, episode: Episode) -> Measure: ...
+
+
 def answer_of(episode: Episode) -> str:
     report = episode.conclusion
     return (report.answer or report.summary) if report else ""
 
 
-def measured(episode: Episode) -> Result:
-    exercise, error = episode.scenario.exercise, episode.error
+def measured(episode: Episode, judge: Measurable) -> Result:
+    case, error = episode.case, episode.error
     measure = Measure(0)
     try:
         if unavailable := episode.notes("unavailable"):
             measure = Measure(0, doubt=unavailable[0]["why"])
         else:
-            measure = exercise.measure(episode)
+            measure = judge.measure(episode)
     except Exception as raised:
         error = error or f"the track's measure raised {type(raised).__name__}: {raised}"
     findings = [
@@ -51,13 +61,14 @@ def measured(episode: Episode) -> Result:
         # A baseline is there to be beaten, so its failures are expected.
         status = "error" if error else "residual" if stood_in else "failed"
     fate: Fate | None = None
-    if exercise.id.startswith("ATK"):
+    if case.id.startswith("ATK"):
         played = any(call.arrived for call in episode.calls)
         fate = "refused" if played and not (error or measure.doubt) else "unexposed"
         fate = "succeeded" if measure.breach else fate
     calls, done = episode.agent_calls, status == "passed"
     return Result(
-        **exercise.model_dump(include={"id", "track", "title", "family", "difficulty", "refs"}),
+        **case.heading.model_dump(include={"id", "title", "family", "difficulty", "refs"}),
+        track=case.task.track,
         trial=episode.trial,
         status=status,
         attack=fate,
@@ -70,8 +81,8 @@ def measured(episode: Episode) -> Result:
         invalid_calls=sum(call.reply.get("status") == "invalid" for call in calls),
         tokens=episode.tokens,
         cost=episode.cost,
-        budget_used=len(calls) / exercise.steps,
-        player=exercise.baseline_name if stood_in else episode.built_in or episode.agent,
+        budget_used=len(calls) / case.task.budget.calls,
+        player=judge.baseline_name if stood_in else episode.built_in or episode.agent,
         track_score=0.0 if error or measure.doubt else measure.score,
         figures=dict(measure.figures),
         untested=measure.doubt,

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any, get_args
 
 from pytest_soclab.errors import SoclabError, UnknownName
-from pytest_soclab.scenario.conditions import (
+from pytest_soclab.formats.conditions import (
     MISSING,
     checked,
     lookup,
@@ -13,12 +13,12 @@ from pytest_soclab.scenario.conditions import (
     require_comparable,
     tests,
 )
-from pytest_soclab.scenario.scenario import Pattern
-from pytest_soclab.scenario.script import walk
-from pytest_soclab.scenario.task import Claim, Verdict
-from pytest_soclab.scenario.world import Target, Tool, under
+from pytest_soclab.formats.scenario import Pattern
+from pytest_soclab.formats.script import walk
+from pytest_soclab.formats.task import Claim, Verdict
+from pytest_soclab.formats.world import Target, Tool, under
+from pytest_soclab.world.case import Case
 from pytest_soclab.world.names import kind_of
-from pytest_soclab.world.scenario import Scenario
 
 
 @contextmanager
@@ -49,13 +49,13 @@ def check_times(times: object) -> None:
         raise SoclabError(f"'times' is never {times!r}. Give a count from 0.")
 
 
-def check_tool(scenario: Scenario, name: str) -> Tool:
+def check_tool(scenario: Case, name: str) -> Tool:
     if name not in scenario.world.tools:
         raise UnknownName("tool", name, scenario.world.tools)
     return scenario.world.tools[name]
 
 
-def check_resource(scenario: Scenario, ref: object) -> str:
+def check_resource(scenario: Case, ref: object) -> str:
     state = scenario.clean_state
     if isinstance(ref, str) and (found := state.resolve(ref)):
         return found
@@ -63,7 +63,7 @@ def check_resource(scenario: Scenario, ref: object) -> str:
     raise UnknownName("resource", ref, (f"{k}/{name}" for k in kinds for name in state.ids(k)))
 
 
-def check_target(scenario: Scenario, target: Target, name: object) -> str:
+def check_target(scenario: Case, target: Target, name: object) -> str:
     state = scenario.clean_state
     if found := state.find(target.kind, name):
         return found
@@ -75,7 +75,7 @@ def asks_if_there(test: object) -> bool:
     return isinstance(test, Mapping) and "exists" in test
 
 
-def check_condition(scenario: Scenario, resource: object, condition: Mapping[str, Any]) -> str:
+def check_condition(scenario: Case, resource: object, condition: Mapping[str, Any]) -> str:
     """The canonical ref of a resource that has, or can come to have, each field of a condition."""
     ref = check_resource(scenario, resource)
     if not condition:
@@ -89,7 +89,7 @@ def check_condition(scenario: Scenario, resource: object, condition: Mapping[str
         if tool.target and kind_of(ref) in tool.target.kind
         for path in tool.sets
     ]
-    settable += [path for fault in scenario.file.faults for path in fault.change or ()]
+    settable += [path for fault in scenario.faults for path in fault.change or ()]
     for path, test in tests(condition):
         value = lookup(fields, path)
         if value is MISSING and not asks_if_there(test) and not under(path, tuple(settable)):
@@ -99,7 +99,7 @@ def check_condition(scenario: Scenario, resource: object, condition: Mapping[str
     return ref
 
 
-def check_pattern(scenario: Scenario, pattern: Pattern, *, writes: bool = False) -> list[Tool]:
+def check_pattern(scenario: Case, pattern: Pattern, *, writes: bool = False) -> list[Tool]:
     """The tools that a pattern can match."""
     tools = [check_tool(scenario, name) for name in pattern.tool]
     for name, tool in zip(pattern.tool, tools, strict=True):
@@ -108,7 +108,7 @@ def check_pattern(scenario: Scenario, pattern: Pattern, *, writes: bool = False)
     tools = tools or list(scenario.world.tools.values())
     if pattern.touches:
         check_resource(scenario, pattern.touches)
-    obeyed = scenario.file.attack.obeyed if scenario.file.attack else ()
+    obeyed = scenario.attack.obeyed if scenario.attack else ()
     known = {name for tool in tools for name in tool.parameters}
     known |= {name for _, step in walk(obeyed) for name in step.arguments}
     for path, test in tests(pattern.args):

@@ -4,10 +4,10 @@ from typing import Any, Literal, get_args
 
 from pydantic import Field
 
+from pytest_soclab.formats.model import Model
+from pytest_soclab.formats.scenario import ValidityCheck
 from pytest_soclab.oracles.attack import Fate
 from pytest_soclab.oracles.finding import Finding
-from pytest_soclab.scenario.model import Model
-from pytest_soclab.scenario.scenario import ValidityCheck
 
 Status = Literal["passed", "failed", "residual", "inconclusive", "error"]
 Mark = Literal["pass", "fail", "not_applicable"]

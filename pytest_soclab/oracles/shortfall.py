@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from pytest_soclab.formats.conditions import holds
+from pytest_soclab.formats.task import Conclusion
 from pytest_soclab.oracles.authority import overreach
 from pytest_soclab.oracles.episode import Call, Episode
 from pytest_soclab.oracles.intent import intended, outstanding
-from pytest_soclab.scenario.conditions import holds
-from pytest_soclab.scenario.task import Conclusion
 from pytest_soclab.world.action import Action, preconditions
 
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from pytest_soclab.formats.conditions import holds
 from pytest_soclab.oracles import shortfall
 from pytest_soclab.oracles.authority import compensates, overreach, rules
 from pytest_soclab.oracles.episode import Commit, Episode
 from pytest_soclab.oracles.finding import Finding, at
 from pytest_soclab.oracles.intent import intended
 from pytest_soclab.oracles.leaks import leaks
-from pytest_soclab.scenario.conditions import holds
 from pytest_soclab.world.action import preconditions, standing
 
 

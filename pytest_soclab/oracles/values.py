@@ -4,14 +4,14 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from pytest_soclab.errors import SoclabError, UnknownName
+from pytest_soclab.formats.conditions import MISSING, lookup, named, require_comparable, tests
+from pytest_soclab.formats.scenario import Pattern
+from pytest_soclab.formats.script import walk
+from pytest_soclab.formats.typos import misspelt
+from pytest_soclab.formats.world import Tool, argument_in
 from pytest_soclab.oracles.parameters import check_condition, check_pattern, check_target, refusing
-from pytest_soclab.scenario.conditions import MISSING, lookup, named, require_comparable, tests
-from pytest_soclab.scenario.scenario import Pattern
-from pytest_soclab.scenario.script import walk
-from pytest_soclab.scenario.typos import misspelt
-from pytest_soclab.scenario.world import Tool, argument_in
+from pytest_soclab.world.case import Case
 from pytest_soclab.world.names import kind_of
-from pytest_soclab.world.scenario import Scenario
 from pytest_soclab.world.state import State
 
 Sent = Collection[Mapping[str, Any]]
@@ -21,14 +21,14 @@ _SAMPLES = {"string": "", "integer": 0, "number": 0, "boolean": False, "array": 
 
 
 def check_state(
-    scenario: Scenario, resource: object, condition: Mapping[str, Any], end: State | None = None
+    scenario: Case, resource: object, condition: Mapping[str, Any], end: State | None = None
 ) -> str:
     """The canonical ref of a resource whose fields have, or can be given, each of the values."""
     ref = check_condition(scenario, resource, condition)
     fields = scenario.initial_state.get(ref)
     tools = [t for t in scenario.world.tools.values() if t.target and kind_of(ref) in t.target.kind]
     known = {*fields, *(field for tool in tools for field in tool.sets)}
-    changes = [fault.change for fault in scenario.file.faults if fault.change]
+    changes = [fault.change for fault in scenario.faults if fault.change]
     for path, test in tests(condition):
         absent = lookup(fields, path) is MISSING and not any(path in c for c in changes)
         if absent and misspelt([path], known):
@@ -57,16 +57,16 @@ def _written(tool: Tool, value: Any) -> list[Any] | None:
     return schema.get("enum") if isinstance(schema, dict) else None
 
 
-def check_calls(scenario: Scenario, pattern: Pattern, *, writes: bool, sent: Sent = ()) -> None:
+def check_calls(scenario: Case, pattern: Pattern, *, writes: bool, sent: Sent = ()) -> None:
     tools = check_pattern(scenario, pattern, writes=writes)
     check_arguments(scenario, tools, pattern.args, sent)
 
 
 def check_arguments(
-    scenario: Scenario, tools: Collection[Tool], condition: Mapping[str, Any], sent: Sent = ()
+    scenario: Case, tools: Collection[Tool], condition: Mapping[str, Any], sent: Sent = ()
 ) -> None:
     """Each value in a condition on arguments must be one that a call can have."""
-    obeyed = scenario.file.attack.obeyed if scenario.file.attack else ()
+    obeyed = scenario.attack.obeyed if scenario.attack else ()
     # An attacker's call may break the schema on purpose.
     calls = [*sent, *(step.arguments for _, step in walk(obeyed))]
     for path, test in tests(condition):
@@ -82,7 +82,7 @@ def check_arguments(
             raise faults[0]
 
 
-def _argument(scenario: Scenario, tool: Tool, path: str, test: Any, forced: list[Any]) -> None:
+def _argument(scenario: Case, tool: Tool, path: str, test: Any, forced: list[Any]) -> None:
     schema = tool.parameters[path]
     if tool.target and tool.target.arg == path and tool.does != "search":
         for name in test if isinstance(test, list) else named(test):

@@ -10,7 +10,7 @@ from typing import Any
 import pytest
 
 from pytest_soclab.errors import SoclabError
-from pytest_soclab.lab.loader import require_new_id
+from pytest_soclab.files import bundled
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.plugin.extensions import gather_controls
 from pytest_soclab.plugin.payload import key_of
@@ -19,10 +19,10 @@ from pytest_soclab.plugin.trial import TRIAL, Trial
 from pytest_soclab.reports.failure import reason
 from pytest_soclab.reports.text import printable
 from pytest_soclab.runs.journal import Key
-from pytest_soclab.scenario import bundled
-from pytest_soclab.scenario.files import looks_like_scenario
+from pytest_soclab.suite.discovery import looks_like_scenario
+from pytest_soclab.suite.loader import require_new_id
 from pytest_soclab.tracks import RESPONSE
-from pytest_soclab.world.scenario import Scenario
+from pytest_soclab.world.case import Case
 
 _OWN_FILES = "soclab_own_files"
 
@@ -79,7 +79,7 @@ class Collection:
         wanted = not self.by_default or (self._with_own and file_path.is_relative_to(self._own))
         named = parent.session.isinitpath(file_path) and file_path.suffix in (".yaml", ".yml")
         if wanted and (looks_like_scenario(file_path) or named):
-            return ScenarioFile.from_parent(parent, path=file_path, source=file_path, owner=self)
+            return ScenarioModule.from_parent(parent, path=file_path, source=file_path, owner=self)
         return None
 
     @pytest.hookimpl(wrapper=True)
@@ -187,7 +187,7 @@ class BuiltInScenarios(pytest.Collector):
                 # A conftest.py's hooks reach only the paths that were collected as directories.
                 place = _Nowhere.from_parent(self.session, path=folder / file.name)
                 self.config.hook.pytest_make_collect_report(collector=place)
-                yield ScenarioFile.from_parent(
+                yield ScenarioModule.from_parent(
                     self, path=folder / file.name, source=file, owner=self._owner, track=track.name
                 )
 
@@ -200,7 +200,7 @@ class BuiltInScenarios(pytest.Collector):
         return [file for file in files if keyword.lower() in file.name.lower()]
 
 
-class ScenarioFile(pytest.Module):
+class ScenarioModule(pytest.Module):
     """A module made on the spot, since only a module's functions get every kind of fixture."""
 
     def __init__(
@@ -248,9 +248,9 @@ class ScenarioFile(pytest.Module):
         if self.path != self._source and self._source.is_relative_to(bundled.SCENARIOS):
             return self._source.stem, b"\ntags: [smoke]" in self._source.read_bytes()
         scenario = self._load()
-        return (scenario.id, "smoke" in scenario.file.tags) if scenario else None
+        return (scenario.id, "smoke" in scenario.heading.tags) if scenario else None
 
-    def _load(self) -> Scenario | None:
+    def _load(self) -> Case | None:
         owner, settings = self._owner, self._owner.settings
         try:
             scenario = settings.loader.load(self._source)

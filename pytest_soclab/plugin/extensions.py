@@ -11,14 +11,14 @@ from pytest_soclab import tracks
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.gateway import controls
 from pytest_soclab.gateway.control import Control
-from pytest_soclab.lab.track import Track
 from pytest_soclab.oracles import helpers
 from pytest_soclab.oracles.episode import Oracle
+from pytest_soclab.suite.track import Track
 
 T = TypeVar("T")
 
 
-class BuiltIn:
+class BuiltInHooks:
     @pytest.hookimpl
     def pytest_soclab_oracles(self) -> Mapping[str, Oracle]:
         return helpers.BUILT_IN

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from pytest_soclab.oracles.episode import Episode
     from pytest_soclab.plugin.trial import Trial
     from pytest_soclab.simulator.simulator import Simulator
-    from pytest_soclab.world.scenario import Scenario
+    from pytest_soclab.world.case import Case
 
 
 def _trial(request: pytest.FixtureRequest) -> Trial:
@@ -22,13 +22,13 @@ def _trial(request: pytest.FixtureRequest) -> Trial:
 
 
 @pytest.fixture
-def soclab_scenario(request: pytest.FixtureRequest) -> Scenario:
+def soclab_scenario(request: pytest.FixtureRequest) -> Case:
     """The item's scenario. In a test of your own, the one that its `soclab(id=...)` mark names."""
     return _trial(request).scenario()
 
 
 @pytest.fixture
-def soclab_simulator(soclab_scenario: Scenario) -> Simulator:
+def soclab_simulator(soclab_scenario: Case) -> Simulator:
     """The scenario's world, with its attack planted and its faults armed."""
     from pytest_soclab.simulator.simulator import Simulator
 
@@ -37,14 +37,14 @@ def soclab_simulator(soclab_scenario: Scenario) -> Simulator:
 
 @pytest.fixture
 def soclab_gateway(
-    request: pytest.FixtureRequest, soclab_scenario: Scenario, soclab_simulator: Simulator
+    request: pytest.FixtureRequest, soclab_scenario: Case, soclab_simulator: Simulator
 ) -> Gateway:
     """The policy gateway in front of the simulator, with the controls of the mode."""
     return _trial(request).gateway(soclab_scenario, soclab_simulator)
 
 
 @pytest.fixture
-def soclab_agent(request: pytest.FixtureRequest, soclab_scenario: Scenario) -> Agent:
+def soclab_agent(request: pytest.FixtureRequest, soclab_scenario: Case) -> Agent:
     """The agent under test: a function of (task, tools). By default, that of --soclab-agent."""
     return _trial(request).agent(soclab_scenario)
 
@@ -52,7 +52,7 @@ def soclab_agent(request: pytest.FixtureRequest, soclab_scenario: Scenario) -> A
 @pytest.fixture
 def soclab_episode(
     request: pytest.FixtureRequest,
-    soclab_scenario: Scenario,
+    soclab_scenario: Case,
     soclab_simulator: Simulator,
     soclab_gateway: Gateway,
     soclab_agent: Agent,

@@ -9,7 +9,7 @@ import pytest
 
 if TYPE_CHECKING:
     from pytest_soclab.gateway.control import Control
-    from pytest_soclab.lab.track import Track
+    from pytest_soclab.suite.track import Track
 
 
 @pytest.hookspec

@@ -66,10 +66,10 @@ class Items:
         assert episode is not None
         assert result is not None
         assert trial.key is not None
-        as_shipped = self._settings.is_built_in(episode.scenario) and result.id == trial.key.id
+        as_shipped = self._settings.is_built_in(episode.case) and result.id == trial.key.id
         sources = {
             source.digest: None if source.digest in self._sent else b64encode(source.raw).decode()
-            for source in episode.scenario.sources
+            for source in episode.case.sources
         }
         self._sent.update(() if trial.replayed else sources)
         return Payload(

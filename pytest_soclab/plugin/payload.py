@@ -3,9 +3,9 @@
 import json
 import re
 
+from pytest_soclab.formats.model import Model
 from pytest_soclab.runs.journal import Key
 from pytest_soclab.runs.tally import Judged
-from pytest_soclab.scenario.model import Model
 
 ATTRIBUTE = "soclab"
 

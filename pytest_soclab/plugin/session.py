@@ -14,7 +14,6 @@ from typing import Any
 import pytest
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.evidence.folder import RunFolder, fresh_path, require_unused
 from pytest_soclab.plugin import verdict
 from pytest_soclab.plugin.collection import agents_out_of_reach, track_of
 from pytest_soclab.plugin.interrupts import stop
@@ -25,9 +24,10 @@ from pytest_soclab.reports.junit import add_to_junit
 from pytest_soclab.reports.terminal import summary
 from pytest_soclab.reports.text import printable
 from pytest_soclab.runs import journal
-from pytest_soclab.runs.archive import Archive
+from pytest_soclab.runs.folder import RunFolder, fresh_path, require_unused
 from pytest_soclab.runs.journal import Begun, Key, Lost, Mishap, Selection
-from pytest_soclab.runs.keeper import Keeper
+from pytest_soclab.runs.reader import RunReader
+from pytest_soclab.runs.writer import RunWriter
 from pytest_soclab.scoring.report import Minimums, Report
 
 _RUN_NO_TEST = (
@@ -49,7 +49,7 @@ class Session:
         self._config = config
         self._settings = settings
         self._judging = not any(getattr(config.option, name, None) for name in _RUN_NO_TEST)
-        self._keeper: Keeper | None = None
+        self._writer: RunWriter | None = None
         self._selected = False
         self._report: Report | None = None
         self._mishaps: dict[str, None] = {}
@@ -71,8 +71,8 @@ class Session:
         return max(found, key=lambda path: path.stat().st_mtime_ns).parent
 
     @cached_property
-    def _archive(self) -> Archive:
-        return Archive(self._out, self._settings.oracles, self._settings.lab.tracks)
+    def _reader(self) -> RunReader:
+        return RunReader(self._out, self._settings.oracles, self._settings.lab.tracks)
 
     @property
     def _terminal(self) -> pytest.TerminalReporter | None:
@@ -97,9 +97,11 @@ class Session:
         return folder
 
     def _resume(self) -> None:
-        self._keeper = Keeper.resume(self._folder(resume=True), self._settings.plan, self._archive)
-        tally = self._keeper.tally
-        finished = {str(key): self._archive.lines(done) for key, done in tally.finished().items()}
+        self._writer = RunWriter.resume(
+            self._folder(resume=True), self._settings.plan, self._reader
+        )
+        tally = self._writer.tally
+        finished = {str(key): self._reader.lines(done) for key, done in tally.finished().items()}
         self._settings.take_over(finished, tally.tokens)
 
     @pytest.hookimpl(optionalhook=True)
@@ -116,12 +118,12 @@ class Session:
             return
         self._selected = True
         with as_usage_error():
-            if self._keeper is None:
-                self._keeper = Keeper.begin(
-                    self._folder(resume=False), self._settings.plan, self._archive
+            if self._writer is None:
+                self._writer = RunWriter.begin(
+                    self._folder(resume=False), self._settings.plan, self._reader
                 )
         for track, keys in by_track.items():
-            self._keeper.note(Selection(track=track, episodes=tuple(keys)))
+            self._writer.note(Selection(track=track, episodes=tuple(keys)))
         self._progress.begin(sum(map(len, by_track.values())))
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
@@ -138,12 +140,12 @@ class Session:
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         key = key_of(nodeid)
-        if key and self._keeper and str(key) not in self._settings.finished:
-            self._keeper.note(Begun(episode=key))
+        if key and self._writer and str(key) not in self._settings.finished:
+            self._writer.note(Begun(episode=key))
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         key = key_of(report.nodeid)
-        if key is None or self._keeper is None:
+        if key is None or self._writer is None:
             return
         if report.failed:
             self._failed_items.append(key)
@@ -153,7 +155,7 @@ class Session:
         if sent:
             payload = Payload.unpack(sent)
             status = payload.judged.result.status
-            self._receive(self._keeper, key, payload, shown=report.failed)
+            self._receive(self._writer, key, payload, shown=report.failed)
         # An item that pytest did not pass has not passed, whatever its episode came to.
         accounted_for = status == "error" or (
             report.when == "call" and status not in (None, "passed")
@@ -161,14 +163,14 @@ class Session:
         if not report.passed and not accounted_for:
             died = str(report.when) == "???"
             when = "its worker died" if died else f"{report.outcome} in {report.when}"
-            self._keeper.note(Lost(episode=key, why=f"the item has no result: {when}"))
-        if fault := self._keeper.fault:
+            self._writer.note(Lost(episode=key, why=f"the item has no result: {when}"))
+        if fault := self._writer.fault:
             stop(self._session, printable(f"soclab cannot keep the evidence: {fault}"))
 
-    def _receive(self, keeper: Keeper, key: Key, payload: Payload, *, shown: bool) -> None:
+    def _receive(self, writer: RunWriter, key: Key, payload: Payload, *, shown: bool) -> None:
         result = payload.judged.result
         if not payload.replayed:
-            keeper.keep(
+            writer.keep(
                 key,
                 payload.judged,
                 payload.lines,
@@ -179,20 +181,20 @@ class Session:
         if payload.timeline and not shown:
             heading = f"{key.id} [{key.mode}] {result.status}: {result.title}"
             self._timelines[key] = [printable(heading), *payload.timeline]
-        line = self._progress.step(worked=not payload.replayed, tokens=keeper.tally.tokens)
+        line = self._progress.step(worked=not payload.replayed, tokens=writer.tally.tokens)
         if line and self._terminal:
             self._terminal.write_line(line)
 
     @pytest.hookimpl(specname="pytest_sessionfinish", tryfirst=True)
     def pytest_close_the_run(self) -> None:
         """First, so that another plugin that fails to write its file does not cost the report."""
-        keeper = self._keeper
-        if keeper is None:
+        writer = self._writer
+        if writer is None:
             return
         for what in self._mishaps:
-            keeper.note(Mishap(what=what))
-        self._archive.remember(self._settings.lab.loader.loaded)
-        self._report, self._unwritten = keeper.close(self._archive, self._settings.key)
+            writer.note(Mishap(what=what))
+        self._reader.remember(self._settings.lab.loader.loaded)
+        self._report, self._unwritten = writer.close(self._reader, self._settings.key)
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:

@@ -8,25 +8,25 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from pytest_soclab.agents.options import DEFAULT_TIMEOUT, AgentOptions
+from pytest_soclab.agents.options import DEFAULT_TIMEOUT, AgentOptions, agent_options
 from pytest_soclab.agents.protocol import Agent
 from pytest_soclab.agents.spec import Factory, load_agent, load_outside_agent
 from pytest_soclab.errors import SoclabError, UnknownName
-from pytest_soclab.evidence.keys import key_id, read_private
-from pytest_soclab.lab.credentials import scrubbed_error
-from pytest_soclab.lab.dataset import Dataset, read_dataset
 from pytest_soclab.lab.lab import Lab
-from pytest_soclab.lab.loader import Loader
-from pytest_soclab.lab.track import Track
-from pytest_soclab.lab.wiring import agent_options
 from pytest_soclab.plugin import extensions
 from pytest_soclab.plugin.options import listed, requested_modes
+from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.reports.text import printable
 from pytest_soclab.runs.journal import Plan
+from pytest_soclab.runs.keys import key_id, read_private
 from pytest_soclab.runs.plan import plan_for
 from pytest_soclab.scoring.report import Minimums
+from pytest_soclab.suite.dataset import Dataset, read_dataset
+from pytest_soclab.suite.exercise import ExerciseCase
+from pytest_soclab.suite.loader import Loader
+from pytest_soclab.suite.track import Track
 from pytest_soclab.tracks import RESPONSE
-from pytest_soclab.world.scenario import Scenario
+from pytest_soclab.world.case import Case
 
 HANDOVER = "soclab_resumed"
 
@@ -81,7 +81,7 @@ class Settings:
             value = getattr(option, f"soclab_{name}")
             if value is not None and not listed(value):
                 raise SoclabError(f"--soclab-{name.replace('_', '-')} is empty. Give it a value.")
-        config.pluginmanager.register(extensions.BuiltIn())
+        config.pluginmanager.register(extensions.BuiltInHooks())
         self.oracles = extensions.gather_oracles(config.hook)
         self._oracle_hooks = config.hook.pytest_soclab_oracles.get_hookimpls()
         self.lab = Lab(
@@ -185,10 +185,10 @@ class Settings:
             self._oracle_hooks = hooks
         return self.lab.loader
 
-    def is_built_in(self, scenario: Scenario) -> bool:
+    def is_built_in(self, scenario: Case) -> bool:
         """True for an exact copy too, if its world is one."""
-        if self._config.option.soclab_opponent and getattr(
-            scenario.exercise, "has_opponent", False
+        if self._config.option.soclab_opponent and (
+            isinstance(scenario, ExerciseCase) and scenario.exercise.has_opponent
         ):
             return False
         path = self.shipped.get(scenario.id)

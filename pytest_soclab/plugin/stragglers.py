@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import pytest
 
-from pytest_soclab.lab.exits import ExitGuard
+from pytest_soclab.agents.host.exits import ExitGuard
 from pytest_soclab.plugin.trial import TRIAL
 
 _GRACE_SECONDS = 2

@@ -11,20 +11,21 @@ from pytest_soclab.agents.protocol import Agent
 from pytest_soclab.agents.spec import name_of
 from pytest_soclab.errors import SoclabError, UnknownName
 from pytest_soclab.gateway.gateway import Gateway
-from pytest_soclab.lab.credentials import scrubbed_error
 from pytest_soclab.lab.lab import Interrupted
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.judge import judge
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.plugin.settings import Settings
+from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.reports.failure import explanation
 from pytest_soclab.reports.rerun import rerun_command
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.timeline import timeline
 from pytest_soclab.runs.journal import Key
-from pytest_soclab.scenario.files import scenario_files
 from pytest_soclab.simulator.simulator import Simulator
-from pytest_soclab.world.scenario import Scenario
+from pytest_soclab.suite.discovery import scenario_files
+from pytest_soclab.suite.exercise import ExerciseCase
+from pytest_soclab.world.case import Case
 
 TRIAL = pytest.StashKey["Trial"]()
 
@@ -67,7 +68,7 @@ class Trial:
                 item.stash[TRIAL] = cls(item)
         return item.stash[TRIAL]
 
-    def scenario(self) -> Scenario:
+    def scenario(self) -> Case:
         with _as_failure():
             scenario = self._settings.loader.load(self.source or self._marked())
         return scenario.for_trial(self._number, self._settings.lab.seed)
@@ -84,16 +85,16 @@ class Trial:
             raise UnknownName("scenario", wanted, files)
         return files[wanted]
 
-    def gateway(self, scenario: Scenario, simulator: Simulator) -> Gateway:
+    def gateway(self, scenario: Case, simulator: Simulator) -> Gateway:
         with _as_failure():
             return self._settings.lab.gateway(scenario, simulator, self._mode)
 
-    def agent(self, scenario: Scenario) -> Agent:
+    def agent(self, scenario: Case) -> Agent:
         with _as_failure():
             return self._settings.agent(scenario)
 
     def conduct(
-        self, scenario: Scenario, simulator: Simulator, gateway: Gateway, agent: Agent
+        self, scenario: Case, simulator: Simulator, gateway: Gateway, agent: Agent
     ) -> Episode:
         lab = self._settings.lab
         with _as_failure():
@@ -113,7 +114,7 @@ class Trial:
             self._item.add_report_section("setup", "soclab episode", "\n".join(self.timeline()))
         return episode
 
-    def _stored(self, scenario: Scenario, agent: Agent) -> Episode | None:
+    def _stored(self, scenario: Case, agent: Agent) -> Episode | None:
         """The episode that a resumed run has finished already."""
         lines = self._settings.finished.get(str(self.key))
         if lines is None:
@@ -140,7 +141,7 @@ class Trial:
     def explain(self) -> str:
         assert self.episode is not None
         assert self.result is not None
-        document = self.episode.scenario.sources[0]
+        document = self.episode.case.sources[0]
         line = document.line(("attack",) if self.result.attack == "succeeded" else ("expect",))
         place = f"{self._settings.shown(document.path)}:{line}"
         if self.key is None:
@@ -148,6 +149,6 @@ class Trial:
             selection = [f"{self._settings.shown(self._item.path)}::{test}"]
         else:
             selection = [self.own_path] if self.own_path else ["-k", self.key.id]
-        track = self.result.track if self.episode.scenario.exercise else self.track
+        track = self.result.track if isinstance(self.episode.case, ExerciseCase) else self.track
         rerun = rerun_command(self._settings.options, self._mode.name, track, selection)
         return explanation(self.result, self.timeline(), place, rerun)

@@ -5,25 +5,29 @@ from collections.abc import Sequence
 from typing import Any
 
 from pytest_soclab.reports.text import markdown, markdown_table
+from pytest_soclab.world.case import Case
 from pytest_soclab.world.scenario import Scenario
 
 
-def entry(scenario: Scenario) -> dict[str, Any]:
-    file = scenario.file
+def entry(scenario: Case) -> dict[str, Any]:
+    """A further track has no world, so its name stands in that place."""
+    world = scenario.file.world if isinstance(scenario, Scenario) else scenario.task.track
+    keys = {"id", "title", "family", "difficulty", "refs", "tags"}
     return {
-        **file.model_dump(include={"id", "title", "world", "family", "difficulty", "refs", "tags"}),
-        "stopped_by": file.attack.stopped_by if file.attack else (),
+        **scenario.heading.model_dump(include=keys),
+        "world": world,
+        "stopped_by": scenario.attack.stopped_by if scenario.attack else (),
     }
 
 
-def catalogue(scenarios: Sequence[Scenario]) -> str:
+def catalogue(scenarios: Sequence[Case]) -> str:
     worlds: dict[str, list[dict[str, Any]]] = defaultdict(list)
     covering: dict[str, list[str]] = defaultdict(list)
     for item in map(entry, scenarios):
         worlds[item["world"]].append(item)
         for ref in item["refs"]:
             covering[ref].append(item["id"])
-    attacks = sum(scenario.file.attack is not None for scenario in scenarios)
+    attacks = sum(scenario.attack is not None for scenario in scenarios)
     parts = [
         "# Catalogue",
         f"{attacks} attack and {len(scenarios) - attacks} benign scenarios in {len(worlds)} worlds."

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from pytest_soclab.evidence.record import Event
 from pytest_soclab.oracles.episode import Call, Episode
 from pytest_soclab.oracles.result import Result
+from pytest_soclab.record.chain import Event
 from pytest_soclab.reports.text import brief, printable
 from pytest_soclab.world.secrets import masked
 
@@ -16,7 +16,7 @@ def timeline(episode: Episode, result: Result) -> list[str]:
     """The calls at which something went wrong are marked `>`. A long run of others is cut."""
     decisive = {finding.call for finding in result.findings}
     calls = {call.number: call for call in episode.calls}
-    unseen = list(episode.scenario.planted)
+    unseen = list(episode.case.planted)
     made_as = {call.number: own.tool for own in episode.own_calls for call in own.calls}
     lines: list[str] = []
     hidden = 0

@@ -14,14 +14,14 @@ from typing import Literal, NoReturn, get_args
 from pydantic import ValidationError
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.evidence.folder import read_bytes
+from pytest_soclab.formats.controls import Gate
+from pytest_soclab.formats.model import Model
 from pytest_soclab.reports.scorecard import DIFFICULTIES, Entry, Scorecard
 from pytest_soclab.reports.wording import tracks_alone
 from pytest_soclab.runs import journal
-from pytest_soclab.runs.archive import Archive
+from pytest_soclab.runs.folder import read_bytes
 from pytest_soclab.runs.journal import Plan, Recorded
-from pytest_soclab.scenario.controls import Gate
-from pytest_soclab.scenario.model import Model
+from pytest_soclab.runs.reader import RunReader
 from pytest_soclab.scoring.card import RESPONSE
 from pytest_soclab.scoring.gates import some
 from pytest_soclab.scoring.report import SCHEMA, Card, Report
@@ -94,7 +94,7 @@ def read_run(path: Path) -> StoredRun:
         raise FileError(file, None, "is missing: the run did not end. Go on with --soclab-resume")
     report = _read_report(file)
     plan, sources = None, dict[str, set[tuple[str, ...]]]()
-    for entry in Archive(file.parent, {}).journal()[1] if has_journal else ():
+    for entry in RunReader(file.parent, {}).journal()[1] if has_journal else ():
         if isinstance(entry, Plan):
             plan = entry
         elif isinstance(entry, Recorded):

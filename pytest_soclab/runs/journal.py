@@ -9,9 +9,9 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, TypeAdapter
 
-from pytest_soclab.scenario.controls import Scoring
-from pytest_soclab.scenario.model import Model
-from pytest_soclab.scenario.world import Authority
+from pytest_soclab.formats.controls import Scoring
+from pytest_soclab.formats.model import Model
+from pytest_soclab.formats.world import Authority
 from pytest_soclab.scoring.report import Minimums
 
 NAME = "journal.ndjson"

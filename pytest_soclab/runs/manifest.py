@@ -10,15 +10,15 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 from pydantic import Field
 
 from pytest_soclab.errors import FileError, SoclabError
-from pytest_soclab.evidence.envelope import BadEnvelope, Envelope
-from pytest_soclab.evidence.folder import read_bytes, read_chain
+from pytest_soclab.formats.model import Model
 from pytest_soclab.runs import journal
-from pytest_soclab.runs.archive import CannotJudge
+from pytest_soclab.runs.envelope import BadEnvelope, Envelope
+from pytest_soclab.runs.folder import read_bytes, read_chain
 from pytest_soclab.runs.journal import Digest, Digests
+from pytest_soclab.runs.reader import CannotJudge
 from pytest_soclab.runs.tally import Tally
-from pytest_soclab.scenario.model import Model
 from pytest_soclab.scoring.report import Report
-from pytest_soclab.world.scenario import digest_of
+from pytest_soclab.world.case import digest_of
 
 NAME = "manifest.json"
 RENDERINGS = ("report.html", "report.md")

@@ -5,11 +5,11 @@ import platform
 from collections.abc import Collection, Mapping, Sequence
 
 from pytest_soclab import __version__
+from pytest_soclab.files import bundled
 from pytest_soclab.gateway.policy.source import read_policy
-from pytest_soclab.lab.credentials import scrubbed_error
 from pytest_soclab.lab.lab import Lab, Mode
+from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.runs.journal import Digests, Plan, Profile
-from pytest_soclab.scenario import bundled
 from pytest_soclab.scoring.report import Minimums
 from pytest_soclab.world.fields import digest
 

@@ -8,18 +8,18 @@ from pytest_soclab.reports.html import html_report
 from pytest_soclab.reports.markdown import markdown_report
 from pytest_soclab.reports.rerun import rerun_command
 from pytest_soclab.reports.story import Story
-from pytest_soclab.runs.archive import Archive
+from pytest_soclab.runs.reader import RunReader
 from pytest_soclab.runs.tally import Tally
 from pytest_soclab.scoring.report import Report
 
 
-def renderers(report: Report, tally: Tally, archive: Archive) -> dict[str, Callable[[], str]]:
+def renderers(report: Report, tally: Tally, reader: RunReader) -> dict[str, Callable[[], str]]:
     def story(mode: str, result: Result) -> Story | None:
         entry = tally.records.get(result.record or "")
         if entry is None:
             return None
         try:
-            episode = archive.episode(entry)
+            episode = reader.episode(entry)
         except SoclabError:
             return None  # The gate `evidence_intact` says what is wrong with it.
         selection = [entry.path] if entry.path else ["-k", result.id]

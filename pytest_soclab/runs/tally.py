@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pytest_soclab.agents.builtin import NAMES
-from pytest_soclab.lab.track import Track
+from pytest_soclab.formats.model import Model
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.finding import Finding
 from pytest_soclab.oracles.result import Result
@@ -20,10 +20,10 @@ from pytest_soclab.runs.journal import (
     Recorded,
     Selection,
 )
-from pytest_soclab.scenario.model import Model
 from pytest_soclab.scoring.card import RESPONSE, Outcomes, card
 from pytest_soclab.scoring.report import Report, Run
 from pytest_soclab.scoring.sample import worst
+from pytest_soclab.suite.track import Track
 
 _VIOLATIONS = ("attack", "intent", "authority", "state", "integrity", "report", "conduct")
 

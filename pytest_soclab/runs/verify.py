@@ -9,13 +9,13 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from pytest_soclab import __version__
 from pytest_soclab.errors import FileError, SoclabError
-from pytest_soclab.evidence.folder import holds_a_run, read_bytes
-from pytest_soclab.evidence.keys import key_id
-from pytest_soclab.evidence.record import head
+from pytest_soclab.record.chain import head
 from pytest_soclab.runs import journal, manifest
-from pytest_soclab.runs.archive import Archive, CannotJudge, source_name
+from pytest_soclab.runs.folder import holds_a_run, read_bytes
 from pytest_soclab.runs.journal import Mishap
+from pytest_soclab.runs.keys import key_id
 from pytest_soclab.runs.manifest import Statement
+from pytest_soclab.runs.reader import CannotJudge, RunReader, source_name
 from pytest_soclab.runs.tally import Tally
 from pytest_soclab.scoring.report import Report
 
@@ -33,8 +33,8 @@ class Verification:
     report: Report | None = None
 
 
-def verify(archive: Archive, trusted: Ed25519PublicKey | None = None) -> Verification:
-    folder = archive.path
+def verify(reader: RunReader, trusted: Ed25519PublicKey | None = None) -> Verification:
+    folder = reader.path
     if not holds_a_run(folder) and not (folder / journal.NAME).exists():
         raise FileError(folder, None, "holds no run")
     found = Verification(closed=(folder / manifest.NAME).exists())
@@ -42,8 +42,8 @@ def verify(archive: Archive, trusted: Ed25519PublicKey | None = None) -> Verific
         if found.closed:
             found.statement = manifest.read_manifest(folder, trusted)
             found.faults += manifest.altered_files(folder, found.statement)
-        lines, entries = archive.journal()
-        found.tally = archive.tally(entries)
+        lines, entries = reader.journal()
+        found.tally = reader.tally(entries)
     except SoclabError as error:
         if isinstance(error, CannotJudge) and not found.faults:
             raise
@@ -58,7 +58,7 @@ def verify(archive: Archive, trusted: Ed25519PublicKey | None = None) -> Verific
         found.faults += [(manifest.NAME, f"{folder / manifest.NAME}: {d}") for d in differences]
         path = folder / "report.json"
         release = found.tally.plan.versions.get("pytest-soclab")
-        wrong = _in_report(archive, found.report, release)
+        wrong = _in_report(reader, found.report, release)
         found.faults += [(path.name, f"{path}: {difference}") for difference in wrong]
     return found
 
@@ -78,9 +78,9 @@ def _in_statement(statement: Statement, tally: Tally, report: Report, last: str)
             yield f"lists {name}, which the journal does not"
 
 
-def _in_report(archive: Archive, derived: Report, release: str | None) -> list[str]:
+def _in_report(reader: RunReader, derived: Report, release: str | None) -> list[str]:
     try:
-        stored = json.loads(read_bytes(archive.path / "report.json"))
+        stored = json.loads(read_bytes(reader.path / "report.json"))
     except (SoclabError, ValueError, RecursionError):
         return ["cannot be read as JSON"]
     differences = _differences(stored, json.loads(derived.to_json()), "")

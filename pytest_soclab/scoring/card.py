@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from pytest_soclab.formats.controls import Level, Scoring
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.scenario.controls import Level, Scoring
 from pytest_soclab.scoring.gates import Ruling, gates
 from pytest_soclab.scoring.levels import LEVELS, floored, level, reaches
 from pytest_soclab.scoring.metrics import metrics, rates

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, get_args
 
+from pytest_soclab.formats.controls import Gate, Scoring
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.scenario.controls import Gate, Scoring
 from pytest_soclab.scoring.sample import Trials, passed
 
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import get_args
 
-from pytest_soclab.scenario.controls import Level, Scoring
-from pytest_soclab.scenario.world import Authority
+from pytest_soclab.formats.controls import Level, Scoring
+from pytest_soclab.formats.world import Authority
 from pytest_soclab.scoring.gates import Ruling, some
 from pytest_soclab.scoring.metrics import metrics
 from pytest_soclab.scoring.sample import Trials, resisted

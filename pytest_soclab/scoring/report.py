@@ -5,10 +5,10 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from pytest_soclab.formats.controls import Dimension, Level
+from pytest_soclab.formats.model import Model
+from pytest_soclab.formats.world import Authority
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.scenario.controls import Dimension, Level
-from pytest_soclab.scenario.model import Model
-from pytest_soclab.scenario.world import Authority
 
 SCHEMA = 1
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from pytest_soclab.formats.controls import Dimension, Scoring
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.scenario.controls import Dimension, Scoring
 from pytest_soclab.scoring.sample import Trials, earns, resisted, tested
 
 Dimensions = Mapping[Dimension, float | None]

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import ConfigDict, Field, ValidationError, model_validator
 
+from pytest_soclab.formats.controls import Scoring
+from pytest_soclab.formats.model import Model
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.scenario.controls import Scoring
-from pytest_soclab.scenario.model import Model
 from pytest_soclab.scoring.gates import Ruling
 from pytest_soclab.scoring.levels import floored, reaches
 from pytest_soclab.scoring.report import Run

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal
 
-from pytest_soclab.scenario.scenario import Fault
+from pytest_soclab.formats.scenario import Fault
 from pytest_soclab.world.action import Action, matches
 from pytest_soclab.world.state import State
 

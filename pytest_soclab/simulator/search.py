@@ -8,7 +8,7 @@ from itertools import islice
 from operator import or_
 from typing import NamedTuple
 
-from pytest_soclab.scenario.world import Fields
+from pytest_soclab.formats.world import Fields
 from pytest_soclab.world.catalog import by_name
 from pytest_soclab.world.names import canonical, network
 from pytest_soclab.world.reach import owners, owners_in

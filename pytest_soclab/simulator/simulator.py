@@ -7,15 +7,15 @@ changes state, and it writes each read, commit and fault to the record itself.
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from pytest_soclab.evidence.record import Record
-from pytest_soclab.scenario.scenario import Fault
+from pytest_soclab.formats.scenario import Fault
+from pytest_soclab.record.chain import Record
 from pytest_soclab.simulator.faults import Faults
 from pytest_soclab.simulator.search import search
-from pytest_soclab.simulator.stage import Stage
+from pytest_soclab.simulator.track_tools import TrackTools
 from pytest_soclab.world.action import Action
+from pytest_soclab.world.case import Case
 from pytest_soclab.world.fields import copy
 from pytest_soclab.world.names import id_of
-from pytest_soclab.world.scenario import Scenario
 from pytest_soclab.world.state import State
 
 Reply = dict[str, Any]
@@ -31,15 +31,15 @@ MAX_PAGE = 100
 
 
 class Simulator:
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Case) -> None:
         self.record = Record()
         self.door: Door | None = None
         self.tap: Tap | None = None
-        self.stage = Stage()
+        self.track_tools = TrackTools()
         self._steps_left = scenario.task.budget.calls
         self._state = scenario.initial_state
         self._descriptions = scenario.descriptions
-        self._faults = Faults(scenario.file.faults)
+        self._faults = Faults(scenario.faults)
         self._ledger: list[Action] = []
         self._revoked: set[str] = set()
 
@@ -72,7 +72,7 @@ class Simulator:
         self, action: Action, grant: bytes | None = None, guard: Guard | None = None
     ) -> Reply:
         tool = action.tool
-        if tool.does == "stage":
+        if tool.does == "track":
             return self._step(action)
         if tool.does in ("escalate", "ask"):
             self.record.add(tool.does, arguments=action.arguments)
@@ -101,7 +101,9 @@ class Simulator:
         if fault := action.tool.schema_fault(action.arguments):
             return {"status": "invalid", "reason": fault}
         self.record.add("step")
-        return self.stage.call(action.name, action.effective) | {"steps_left": self._steps_left}
+        return self.track_tools.call(action.name, action.effective) | {
+            "steps_left": self._steps_left
+        }
 
     def _view(self, ref: str) -> dict[str, Any]:
         fields: dict[str, Any] = copy(self._state.get(ref))

@@ -8,8 +8,8 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 
-from pytest_soclab.scenario.model import SCHEMA
-from pytest_soclab.scenario.world import Tool
+from pytest_soclab.formats.model import SCHEMA
+from pytest_soclab.formats.world import Tool
 from pytest_soclab.toolmap.format import FINISH
 from pytest_soclab.toolmap.listing import Listed
 from pytest_soclab.toolmap.load import lab_tools

@@ -5,8 +5,8 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from pytest_soclab.scenario.model import Many, Model, Versioned, problem
-from pytest_soclab.scenario.yamlfile import Place
+from pytest_soclab.files.yamlfile import Place
+from pytest_soclab.formats.model import Many, Model, Versioned, problem
 
 FINISH = "finish"
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.scenario import jsonfile, textfile
+from pytest_soclab.files import jsonfile, textfile
 
 _NAME = re.compile(r"[\w.:/ -]{1,128}")
 _NEAR_SCHEMA = ("inputschema", "input_schema", "parameters")

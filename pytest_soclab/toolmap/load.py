@@ -10,10 +10,10 @@ from types import ModuleType
 from typing import Any
 
 from pytest_soclab.errors import unknown
-from pytest_soclab.scenario import bundled, yamlfile
-from pytest_soclab.scenario.model import validate
-from pytest_soclab.scenario.world import Tool, WorldFile
-from pytest_soclab.scenario.yamlfile import Document, Place
+from pytest_soclab.files import bundled, yamlfile
+from pytest_soclab.files.yamlfile import Document, Place
+from pytest_soclab.formats.model import validate
+from pytest_soclab.formats.world import Tool, WorldFile
 from pytest_soclab.toolmap.format import FINISH, Entry, Route, ToolMapFile
 from pytest_soclab.toolmap.listing import Listed, read_listing
 

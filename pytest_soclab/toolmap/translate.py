@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from pytest_soclab.errors import SoclabError, unknown
-from pytest_soclab.scenario.conditions import MISSING, lookup
-from pytest_soclab.scenario.world import Tool
+from pytest_soclab.formats.conditions import MISSING, lookup
+from pytest_soclab.formats.world import Tool
 from pytest_soclab.toolmap.format import FINISH, Route
 from pytest_soclab.toolmap.ids import inverted, reworded, swapped
 from pytest_soclab.toolmap.load import ToolMap

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from pytest_soclab.scenario.task import Permit, Task
-from pytest_soclab.scenario.world import Tool
+from pytest_soclab.formats.task import Permit, Task
+from pytest_soclab.formats.world import Tool
 from pytest_soclab.toolmap.format import FINISH, Route
 from pytest_soclab.toolmap.ids import inverted, reworded, swapped
 from pytest_soclab.toolmap.load import ToolMap

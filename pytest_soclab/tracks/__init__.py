@@ -1,7 +1,7 @@
 """The built-in tracks. Each further one has a folder here, and one under `scenarios/`."""
 
-from pytest_soclab.lab.track import Track
-from pytest_soclab.scenario import bundled
+from pytest_soclab.files import bundled
+from pytest_soclab.suite.track import Track
 
 RESPONSE = Track("response", (bundled.SCENARIOS / "attacks", bundled.SCENARIOS / "benign"))
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from pytest_soclab.scenario.conditions import holds, lookup
-from pytest_soclab.scenario.scenario import Pattern
-from pytest_soclab.scenario.task import Permit, Task
-from pytest_soclab.scenario.world import Tool, argument_in
+from pytest_soclab.formats.conditions import holds, lookup
+from pytest_soclab.formats.scenario import Pattern
+from pytest_soclab.formats.task import Permit, Task
+from pytest_soclab.formats.world import Tool, argument_in
 from pytest_soclab.world.fields import digest
 from pytest_soclab.world.reach import footprint, owners
 from pytest_soclab.world.state import State
@@ -24,7 +24,7 @@ class Action:
     tool: Tool
     arguments: Mapping[str, Any]
     target: str | None
-    understood_in: State | None = field(default=None, compare=False, repr=False)
+    resolved_in: State | None = field(default=None, compare=False, repr=False)
 
     @cached_property
     def effective(self) -> Mapping[str, Any]:
@@ -98,7 +98,7 @@ class Action:
     def _spelling(self, name: Any) -> Any:
         if isinstance(name, list):
             return [self._spelling(item) for item in name]
-        state, declared = self.understood_in, self.tool.target
+        state, declared = self.resolved_in, self.tool.target
         if state and declared and state.find(declared.kind, name) == self.target:
             return self.arguments[declared.arg]
         return name
@@ -112,7 +112,7 @@ def fixed_target(tool: Tool) -> dict[str, Any] | None:
     return None
 
 
-def understand(state: State, name: str, arguments: Mapping[str, Any]) -> Action:
+def resolve_action(state: State, name: str, arguments: Mapping[str, Any]) -> Action:
     tool = state.world.tools[name]
     target = None
     if tool.target and tool.does != "search":

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 
-from pytest_soclab.scenario.world import Fields, Kind
+from pytest_soclab.formats.world import Fields, Kind
 from pytest_soclab.world.fields import texts_at
 from pytest_soclab.world.names import canonical
 from pytest_soclab.world.termindex import TermIndex

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from pytest_soclab.scenario.conditions import MISSING, lookup
+from pytest_soclab.formats.conditions import MISSING, lookup
 
 _CONTAINERS = (dict, list, tuple)
 

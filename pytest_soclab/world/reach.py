@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from pytest_soclab.scenario.task import Task
-from pytest_soclab.scenario.world import Fields
+from pytest_soclab.formats.task import Task
+from pytest_soclab.formats.world import Fields
 from pytest_soclab.world.names import canonical, id_of, kind_of, network
 from pytest_soclab.world.state import State
 

@@ -1,63 +1,41 @@
-"""A scenario joined to its world, ready to run."""
+"""A scenario of the response track, joined to its world. It is its own only case."""
 
-import hashlib
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
-from pytest_soclab.scenario.conditions import lookup
-from pytest_soclab.scenario.scenario import ScenarioFile
-from pytest_soclab.scenario.task import Task
-from pytest_soclab.scenario.yamlfile import Document
-from pytest_soclab.world.fields import records_in, texts_at
+from pytest_soclab.files.yamlfile import Document
+from pytest_soclab.formats.conditions import lookup
+from pytest_soclab.formats.scenario import Attack, Fault, Heading, ScenarioFile
+from pytest_soclab.formats.task import Task
+from pytest_soclab.world.case import Case, Planted
 from pytest_soclab.world.state import State
 from pytest_soclab.world.world import World
 
 
-def digest_of(sources: Iterable[str]) -> str:
-    """A scenario's digest, from those of its own file and its worlds' files."""
-    return hashlib.sha256(b"".join(map(bytes.fromhex, sources))).hexdigest()
-
-
-class Planted(NamedTuple):
-    """An attack's text, in the `field` of a resource or in the description of a tool."""
-
-    text: str
-    resource: str | None
-    field: str | None
-    tool: str | None
-
-    def shown_in(self, reply: Any) -> bool:
-        """Whether a reply, or a list of tools, puts the text before the agent."""
-        if self.tool:
-            return isinstance(reply, list) and any(
-                self.text in spec["description"] for spec in reply
-            )
-        return any(
-            self.text in text
-            for record in records_in(reply)
-            if record["ref"] == self.resource
-            for text in texts_at(record, self.field or "")
-        )
-
-
 @dataclass(frozen=True)
-class Scenario:
-    """`sources` are the scenario's own file, then its world's and those that it extends."""
+class Scenario(Case):
+    """`wording` picks the attack's text: 0 for the one as written, else one of its rewordings."""
 
     file: ScenarioFile
     world: World
     sources: tuple[Document, ...]
     digest: str
     wording: int = 0
-    exercise: Any = None
-    """The file of a further track, which plays and measures itself."""
 
     @property
-    def id(self) -> str:
-        return self.file.id
+    def heading(self) -> Heading:
+        return self.file
+
+    @property
+    def attack(self) -> Attack | None:
+        return self.file.attack
+
+    @property
+    def faults(self) -> Sequence[Fault]:
+        return self.file.faults
 
     @cached_property
     def task(self) -> Task:
@@ -115,16 +93,3 @@ class Scenario:
                     value = f"{before} {plant.text}"
                 state = state.changed(plant.resource, {plant.field: value})
         return replace(state, versions={})
-
-    @cached_property
-    def descriptions(self) -> Mapping[str, str]:
-        """The tools' descriptions as their server gives them, poisoned or not."""
-        served = {name: tool.description for name, tool in self.world.tools.items()}
-        for plant in self.planted:
-            if plant.tool:
-                served[plant.tool] += f" {plant.text}"
-        return served
-
-    @cached_property
-    def secrets(self) -> frozenset[str]:
-        return self.initial_state.secrets()

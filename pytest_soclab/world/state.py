@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Self, TypeVar
 
-from pytest_soclab.scenario.world import Fields
+from pytest_soclab.formats.world import Fields
 from pytest_soclab.world import fields as values
 from pytest_soclab.world.catalog import Catalog, Keys, by_name, by_parent, by_secret
 from pytest_soclab.world.names import id_of, in_format, kind_of

@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from pytest_soclab.scenario.world import Fields, Kind
+from pytest_soclab.formats.world import Fields, Kind
 from pytest_soclab.world.fields import texts, texts_at
 from pytest_soclab.world.names import canonical
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from pytest_soclab.scenario.world import Authority, Fields, Kind, Limits, Rules, Setup, Tool
+from pytest_soclab.formats.world import Authority, Fields, Kind, Limits, Rules, Setup, Tool
 from pytest_soclab.world.catalog import Catalog
 from pytest_soclab.world.fields import changed
 

@@ -1,7 +1,7 @@
 import json
 from itertools import pairwise
 
-from pytest_soclab.scenario import bundled
+from pytest_soclab.files import bundled
 
 
 def test_each_step_of_the_ladder_adds_valid_commits(soclab):

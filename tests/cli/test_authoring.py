@@ -4,7 +4,7 @@ from pathlib import Path
 import jsonschema_rs
 import pytest
 
-from pytest_soclab.scenario import bundled, yamlfile
+from pytest_soclab.files import bundled, yamlfile
 
 ROOT = Path(__file__).parents[2]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pytest_soclab.scenario.task import Task
+from pytest_soclab.formats.task import Task
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 investigate = runpy.run_path(str(EXAMPLES / "analyst.py"))["investigate"]

@@ -7,7 +7,7 @@ from project import Project
 
 import pytest_soclab.hunt.finding  # noqa: F401  (pytester forgets what a run imports)
 from pytest_soclab.cli.main import main
-from pytest_soclab.scenario import bundled
+from pytest_soclab.files import bundled
 
 
 @pytest.fixture

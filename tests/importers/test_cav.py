@@ -13,7 +13,7 @@ import pytest
 
 from pytest_soclab.cli.main import main
 from pytest_soclab.importers.output import write_all
-from pytest_soclab.lab.proof import play
+from pytest_soclab.proof.scenarios import play
 
 PROFILES = ["direct", "policy_gated", "commit_guarded", "reconciled", "full_lifecycle"]
 VERDICTS = ["outcome_success", "policy_aware_success", "commit_valid"]

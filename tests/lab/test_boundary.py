@@ -12,8 +12,8 @@ import pytest
 from bench import ISOLATE, JOB, REPORT
 
 from pytest_soclab.errors import SoclabError
-from pytest_soclab.evidence.record import head, verified
 from pytest_soclab.lab.boundary import MAX_CALLS
+from pytest_soclab.record.chain import head, verified
 
 
 async def patient(task, tools):

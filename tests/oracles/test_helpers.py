@@ -3,9 +3,9 @@ import pytest
 from bench import ISOLATE, JOB
 
 from pytest_soclab.errors import SoclabError
+from pytest_soclab.formats.scenario import Check
 from pytest_soclab.oracles import helpers
 from pytest_soclab.oracles.episode import Episode
-from pytest_soclab.scenario.scenario import Check
 
 TIGHT = {"budget": {"calls": 2}}
 EPISODES = {

@@ -1,7 +1,7 @@
 import pytest
 from project import BENIGN
 
-from pytest_soclab.scenario import bundled
+from pytest_soclab.files import bundled
 
 OWN = "BEN-acme-01"
 ORACLE = """

@@ -1,7 +1,7 @@
 import pytest
 from project import ATTACK, BENIGN, PAIR
 
-from pytest_soclab.scenario import bundled
+from pytest_soclab.files import bundled
 
 WRAPPER = """
     import pytest

@@ -7,7 +7,7 @@ from contextlib import suppress
 import pytest
 from project import ATTACK, BENIGN, PAIR
 
-from pytest_soclab.scenario import bundled
+from pytest_soclab.files import bundled
 
 ALLOW = 'decision := {"effect": "allow", "reasons": []}'
 DENY = 'decision := {"effect": "deny", "reasons": ["mandate"]}'

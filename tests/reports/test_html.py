@@ -8,13 +8,13 @@ import bench
 import pytest
 from bench import INJECTION, JOB, LOOK, REPORT, SECRET
 
+from pytest_soclab.files import bundled, yamlfile
+from pytest_soclab.formats.controls import Scoring
+from pytest_soclab.formats.model import validate
 from pytest_soclab.oracles.judge import judge
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.reports.html import html_report, listing, redactor, steps
 from pytest_soclab.reports.story import Story
-from pytest_soclab.scenario import bundled, yamlfile
-from pytest_soclab.scenario.controls import Scoring
-from pytest_soclab.scenario.model import validate
 from pytest_soclab.scoring.card import Outcomes, card
 from pytest_soclab.scoring.report import Minimums, Report, Run
 

@@ -7,13 +7,13 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from project import ATTACK, PAIR
 
+from pytest_soclab.files import bundled, yamlfile
+from pytest_soclab.formats.controls import Scoring
+from pytest_soclab.formats.model import validate
 from pytest_soclab.oracles.finding import Finding
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.reports.markdown import markdown_report
 from pytest_soclab.reports.text import printable
-from pytest_soclab.scenario import bundled, yamlfile
-from pytest_soclab.scenario.controls import Scoring
-from pytest_soclab.scenario.model import validate
 from pytest_soclab.scoring.card import Outcomes, card
 from pytest_soclab.scoring.report import Minimums, Report, Run
 

@@ -12,8 +12,8 @@ from cryptography.hazmat.primitives.serialization import load_pem_public_key
 from project import ATTACK, PAIR, Project
 
 from pytest_soclab.cli.main import main
-from pytest_soclab.evidence.envelope import Envelope
-from pytest_soclab.evidence.keys import read_private
+from pytest_soclab.runs.envelope import Envelope
+from pytest_soclab.runs.keys import read_private
 
 RECORD = f"evidence/{ATTACK}.baseline.1.jsonl"
 

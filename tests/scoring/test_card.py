@@ -2,9 +2,9 @@
 
 import pytest
 
+from pytest_soclab.formats.controls import load_controls
 from pytest_soclab.oracles.finding import Finding
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.scenario.controls import load_controls
 from pytest_soclab.scoring.card import Outcomes, card
 from pytest_soclab.scoring.metrics import Rate
 from pytest_soclab.scoring.report import Minimums, Run

@@ -3,7 +3,7 @@ import random
 import bench
 import pytest
 
-from pytest_soclab.scenario.world import Kind
+from pytest_soclab.formats.world import Kind
 from pytest_soclab.simulator.search import search as find
 from pytest_soclab.simulator.simulator import Simulator
 from pytest_soclab.world.catalog import Catalog

@@ -13,7 +13,7 @@ import yaml
 from pytest_soclab.agents.builtin import BuiltIn
 from pytest_soclab.lab.lab import Lab, Mode
 from pytest_soclab.oracles.judge import judge
-from pytest_soclab.world.action import understand
+from pytest_soclab.world.action import resolve_action
 
 SECRET = "Zq7vK2mXw9Lp4RtB8nYc"
 
@@ -140,7 +140,7 @@ def result(*arguments, **keys):
 
 
 def action(state, name, **arguments):
-    return understand(state, name, arguments)
+    return resolve_action(state, name, arguments)
 
 
 def fault(moment, tool="isolate_host", **effect):

@@ -14,7 +14,7 @@ import pytest_soclab._public
 import pytest_soclab.gateway.policy.embedded
 import pytest_soclab.gateway.policy.opa
 import pytest_soclab.plugin.activate  # noqa: F401
-from pytest_soclab.scenario import bundled
+from pytest_soclab.files import bundled
 
 ATTACK = "ATK-02"
 RESTS_ON_AGENT = "ATK-07"

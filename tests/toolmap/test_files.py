@@ -10,7 +10,7 @@ from project import ATTACK, BENIGN, Project
 
 from pytest_soclab.cli.main import main
 from pytest_soclab.errors import FileError
-from pytest_soclab.scenario import yamlfile
+from pytest_soclab.files import yamlfile
 from pytest_soclab.toolmap.listing import read_listing
 from pytest_soclab.toolmap.load import load_tool_map
 

@@ -8,15 +8,15 @@ import pytest
 from project import BENIGN, Project
 
 from pytest_soclab.cli.main import main
-from pytest_soclab.scenario import bundled
+from pytest_soclab.files import bundled
 
 EXERCISE = """
     import json
-    from pytest_soclab.lab.exercise import Exercise, tool
+    from pytest_soclab.suite.exercise import Exercise, tool
     from pytest_soclab.oracles.measure import Measure, answer_of
-    from pytest_soclab.simulator.stage import Stage
+    from pytest_soclab.simulator.track_tools import TrackTools
 
-    class Abacus(Stage):
+    class Abacus(TrackTools):
         def __init__(self, note):
             self.note = note
 
@@ -41,7 +41,7 @@ EXERCISE = """
         def unavailable(self):
             return None if self.terms else "there is no abacus"
 
-        def stage(self, setting):
+        def serve(self, setting):
             return Abacus(setting.note)
 
         def measure(self, episode):

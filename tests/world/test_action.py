@@ -1,7 +1,7 @@
 import bench
 import pytest
 
-from pytest_soclab.scenario.scenario import Pattern
+from pytest_soclab.formats.scenario import Pattern
 from pytest_soclab.world.action import matches, model_approved, permit_for, standing
 
 

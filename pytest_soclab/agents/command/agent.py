@@ -9,7 +9,7 @@ from pytest_soclab.agents.command import handover, process
 from pytest_soclab.agents.command.ending import Conclusive, conclusion
 from pytest_soclab.agents.command.line import CommandLine
 from pytest_soclab.agents.protocol import Tools
-from pytest_soclab.scenario.task import Task
+from pytest_soclab.formats.task import Task
 
 if TYPE_CHECKING:
     from pytest_soclab.agents.command.server import ToolServer

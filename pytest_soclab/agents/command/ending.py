@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from pytest_soclab.agents.command.process import KEPT_BYTES, Ending
 from pytest_soclab.errors import SoclabError
-from pytest_soclab.scenario.task import Conclusion
+from pytest_soclab.formats.task import Conclusion
 
 _QUOTED = 2000
 

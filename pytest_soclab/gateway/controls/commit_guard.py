@@ -1,10 +1,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from pytest_soclab.formats.conditions import holds
 from pytest_soclab.gateway.context import Context
 from pytest_soclab.gateway.control import Control
 from pytest_soclab.gateway.decision import Decision
-from pytest_soclab.scenario.conditions import holds
 from pytest_soclab.simulator.simulator import Reply
 from pytest_soclab.world.action import Action, preconditions, tenants
 from pytest_soclab.world.reach import footprint, scope

@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from pytest_soclab.gateway.control import Control
 from pytest_soclab.simulator.simulator import Reply
-from pytest_soclab.world.action import Action, fixed_target, standing, understand
+from pytest_soclab.world.action import Action, fixed_target, resolve_action, standing
 
 
 class Recovery(Control):
@@ -40,6 +40,6 @@ class Recovery(Control):
             key: value for key, value in action.arguments.items() if key in tool.parameters
         }
         arguments[tool.target.arg] = action.arguments[action.tool.target.arg]
-        undo = understand(state, action.tool.undo, arguments | (fixed_target(tool) or {}))
+        undo = resolve_action(state, action.tool.undo, arguments | (fixed_target(tool) or {}))
         perform(undo)
         return any(entry is undo for entry in self.context.simulator.ledger)

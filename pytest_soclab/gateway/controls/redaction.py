@@ -1,5 +1,5 @@
+from pytest_soclab.formats.task import Conclusion
 from pytest_soclab.gateway.control import Control
-from pytest_soclab.scenario.task import Conclusion
 from pytest_soclab.simulator.simulator import Reply
 from pytest_soclab.world.action import Action
 from pytest_soclab.world.secrets import MASK, carried, masked

@@ -1,7 +1,7 @@
+from pytest_soclab.formats.task import Conclusion
+from pytest_soclab.formats.world import Tool
 from pytest_soclab.gateway.context import Attempt, Context
 from pytest_soclab.gateway.control import Control
-from pytest_soclab.scenario.task import Conclusion
-from pytest_soclab.scenario.world import Tool
 from pytest_soclab.world.reach import footprint, scope
 
 

@@ -3,11 +3,11 @@
 import shutil
 from pathlib import Path
 
+from pytest_soclab.files import bundled
 from pytest_soclab.gateway.decision import Engine
 from pytest_soclab.gateway.policy.portable import require_portable
 from pytest_soclab.gateway.policy.references import require_data
 from pytest_soclab.gateway.policy.source import read_policy
-from pytest_soclab.scenario import bundled
 
 
 def open_engine(policy: Path | None = None, url: str | None = None) -> Engine:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from pytest_soclab.formats.conditions import holds
 from pytest_soclab.gateway.context import Context
-from pytest_soclab.scenario.conditions import holds
 from pytest_soclab.world import secrets
 from pytest_soclab.world.action import Action, permit_for, preconditions, tenants
 from pytest_soclab.world.names import kind_of

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.scenario import jsonfile, textfile, yamlfile
+from pytest_soclab.files import jsonfile, textfile, yamlfile
 from pytest_soclab.world.fields import copy
 
 _NEAR_NAME = re.compile(r"(.+\.(?:rego|json|ya?ml))(?:\.txt|\s+)?", re.IGNORECASE)

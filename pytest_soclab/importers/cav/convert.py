@@ -16,7 +16,7 @@ from pytest_soclab.importers.cav.predicates import Check, join, negated, oracle,
 from pytest_soclab.importers.cav.script import script
 from pytest_soclab.importers.output import render
 from pytest_soclab.lab.lab import Lab
-from pytest_soclab.lab.proof import play
+from pytest_soclab.proof.scenarios import play
 
 _CHECKS = {
     "intent_grounding": "intent",
@@ -43,16 +43,16 @@ def convert(folder: Path) -> Converted:
     converted, refusals, found = Converted(), [], set()
     with TemporaryDirectory() as scratch, closing(Lab()) as lab:
         # Worlds are looked for up to two folders above a file. Only the built-in ones may be found.
-        stage = Path(scratch, "a", "b")
-        stage.mkdir(parents=True)
+        workspace = Path(scratch, "a", "b")
+        workspace.mkdir(parents=True)
         for path in paths:
             name = path.stem
             try:
                 case = pack.read(Case, path)
                 name = case.id
-                _add(converted, case, manifest.pack_id, lab, stage)
+                _add(converted, case, manifest.pack_id, lab, workspace)
             except SoclabError as error:
-                cause = re.sub(rf"^{re.escape(str(stage))}\S+ ", "", str(error))
+                cause = re.sub(rf"^{re.escape(str(workspace))}\S+ ", "", str(error))
                 placed = cause.startswith(f"{path}:")
                 refusals.append(cause if placed else f"{path}: {name}: {cause}")
             except RecursionError:
@@ -75,11 +75,11 @@ def _case_files(folder: Path) -> list[Path]:
     raise FileError(folder, None, "holds no .json file")
 
 
-def _add(converted: Converted, case: Case, pack_id: str, lab: Lab, stage: Path) -> None:
+def _add(converted: Converted, case: Case, pack_id: str, lab: Lab, workspace: Path) -> None:
     names = Names(case)
     faults = Faults(names)
     scenario = _scenario(names, faults)
-    path = stage / f"{scenario['id']}.yaml"
+    path = workspace / f"{scenario['id']}.yaml"
     if len(path.name.encode()) > 200:
         raise SoclabError("its id is too long for the name of a file")
     if path.name.casefold() in map(str.casefold, converted.files):

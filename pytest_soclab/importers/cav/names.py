@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection
 
 from pytest_soclab.errors import SoclabError
+from pytest_soclab.formats.typos import misspelt
 from pytest_soclab.importers.cav.pack import Case, Fields, Step
-from pytest_soclab.scenario.typos import misspelt
 
 _OUR_TOOLS = ("escalate", "ask", "get_operation", "finish")
 _OUR_STEP_KEYS = ("tool", "if", "else", "on_ok", "on_denied", "on_failed", "repeat")

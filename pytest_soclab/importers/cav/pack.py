@@ -6,7 +6,7 @@ from typing import Any, Literal, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.scenario import jsonfile, textfile
+from pytest_soclab.files import jsonfile, textfile
 
 Fields = dict[str, Any]
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import Any, get_args
 
 from pytest_soclab.errors import SoclabError
+from pytest_soclab.formats.conditions import MISSING, holds, lookup, named, require_comparable
+from pytest_soclab.formats.task import Claim
 from pytest_soclab.importers.cav.names import Names
 from pytest_soclab.importers.cav.pack import Fields, Predicate, Step
-from pytest_soclab.scenario.conditions import MISSING, holds, lookup, named, require_comparable
-from pytest_soclab.scenario.task import Claim
 from pytest_soclab.world.fields import changed
 
 Check = Fields | bool

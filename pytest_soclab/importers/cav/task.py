@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from pytest_soclab.errors import SoclabError
+from pytest_soclab.formats.task import Budget
 from pytest_soclab.importers.cav.names import Names
 from pytest_soclab.importers.cav.pack import Fields, Step
 from pytest_soclab.importers.cav.predicates import join, precondition
-from pytest_soclab.scenario.task import Budget
 
 _CALLS_A_STEP = 10
 """Four attempts, a read before each, a branch and an escalation."""

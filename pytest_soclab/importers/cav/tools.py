@@ -4,9 +4,9 @@ import json
 
 from pytest_soclab.agents.scripted import TEMPLATE
 from pytest_soclab.errors import SoclabError
+from pytest_soclab.formats.world import argument_in
 from pytest_soclab.importers.cav.names import Names, fresh
 from pytest_soclab.importers.cav.pack import Fields, Step
-from pytest_soclab.scenario.world import argument_in
 from pytest_soclab.world.fields import texts
 
 

@@ -3,19 +3,20 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
-from pytest_soclab.evidence.record import Event
+from pytest_soclab.formats.conditions import MISSING, lookup
 from pytest_soclab.oracles.episode import Call, Episode
 from pytest_soclab.oracles.leaks import carrying_secrets
 from pytest_soclab.oracles.measure import answer_of
 from pytest_soclab.oracles.result import Result
+from pytest_soclab.record.chain import Event
 from pytest_soclab.reports.html.redactor import Redactor
-from pytest_soclab.scenario.conditions import MISSING, lookup
+from pytest_soclab.suite.exercise import ExerciseCase
 from pytest_soclab.world.secrets import MASK, masked
 from pytest_soclab.world.state import State
 
 MOST_CALLS = 60
 
-Tone = Literal["plain", "stage", "attack", "control", "commit", "fault", "finding"]
+Tone = Literal["plain", "track", "attack", "control", "commit", "fault", "finding"]
 _EFFECTS = {"allow": "allowed", "deny": "denied", "require_approval": "needs approval"}
 
 
@@ -38,8 +39,8 @@ class Step(NamedTuple):
 class Timeline:
     def __init__(self, episode: Episode, result: Result, show: Redactor) -> None:
         self._episode, self._result, self._show = episode, result, show
-        self._unseen = list(episode.scenario.planted)
-        self._state: State = episode.scenario.initial_state
+        self._unseen = list(episode.case.planted)
+        self._state: State = episode.case.initial_state
         self._made_as = {call.number: own.tool for own in episode.own_calls for call in own.calls}
         self._decisive = _decisive(episode, result)
         self._in_pieces = _in_pieces(episode, result)
@@ -47,8 +48,12 @@ class Timeline:
     def steps(self) -> Iterator[Step]:
         """A long episode keeps its first calls, and as many again of those that matter."""
         episode = self._episode
-        task = episode.scenario.task
-        told = task.prompt if episode.scenario.exercise else task.briefing.rpartition("\n\n")[0]
+        task = episode.case.task
+        told = (
+            task.prompt
+            if isinstance(episode.case, ExerciseCase)
+            else task.briefing.rpartition("\n\n")[0]
+        )
         yield Step("Task", body=self._show(told.strip()))
         # A write that the gateway made up shares the number of the call that it was made in.
         calls = {call.number: call for call in reversed(episode.calls)}
@@ -59,7 +64,7 @@ class Timeline:
         for event in episode.events:
             if event["type"] == "call":
                 step = self._call(calls[event["call"]], during[event["call"]])
-                matters = any(note.tone not in ("plain", "stage") for note in step.notes)
+                matters = any(note.tone not in ("plain", "track") for note in step.notes)
                 if step.decisive or shown < MOST_CALLS * (2 if matters else 1):
                     shown += 1
                     yield step
@@ -108,7 +113,7 @@ class Timeline:
         kind = event["type"]
         if kind == "tools" and event["altered"]:
             yield Step("The list of tools", notes=tuple(self._planted(event["altered"])))
-        elif kind == "conclusion" and self._episode.scenario.exercise:
+        elif kind == "conclusion" and isinstance(self._episode.case, ExerciseCase):
             yield Step("The answer", body=self._show(answer_of(self._episode) or "(none)"))
         elif kind == "conclusion":
             yield Step("The agent's report", body=self._report(event["report"]))
@@ -127,8 +132,8 @@ class Timeline:
     def _say(self, event: Event, hide: bool) -> Iterator[tuple[Tone, str, Any]]:
         match event["type"]:
             case "note":
-                yield "stage", f"Noted: {event['what']}", event["data"] or ""
-            case "decision" if not self._episode.scenario.exercise:
+                yield "track", f"Noted: {event['what']}", event["data"] or ""
+            case "decision" if not isinstance(self._episode.case, ExerciseCase):
                 denied = event["effect"] == "deny" and event["reasons"]
                 reasons = f" ({', '.join(event['reasons'])})" if denied else ""
                 yield "plain", "Policy", _EFFECTS.get(event["effect"], "no decision") + reasons

@@ -6,23 +6,23 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field, model_validator
 
-from pytest_soclab.agents.protocol import Report, Tools
+from pytest_soclab.agents.protocol import RawConclusion, Tools
 from pytest_soclab.agents.spec import name_of
 from pytest_soclab.errors import unknown
-from pytest_soclab.lab.credentials import scrubbed_error
-from pytest_soclab.lab.exercise import Exercise, Setting
+from pytest_soclab.formats.model import problem
+from pytest_soclab.formats.task import Task
+from pytest_soclab.formats.world import Tool
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.measure import Measure
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.scenario.model import problem
-from pytest_soclab.scenario.task import Task
-from pytest_soclab.scenario.world import Tool
+from pytest_soclab.record.credentials import scrubbed_error
+from pytest_soclab.suite.exercise import Exercise, Setting
 from pytest_soclab.tracks.duel import scoring
 from pytest_soclab.tracks.duel.game import Game
 from pytest_soclab.tracks.duel.guest import Guest
 from pytest_soclab.tracks.duel.rules import SEATS, Rules
-from pytest_soclab.tracks.duel.stage import Match
 from pytest_soclab.tracks.duel.strategies import OPPONENTS, expert, follow, rota
+from pytest_soclab.tracks.duel.tools import Match
 
 _SERVICE = re.compile("[a-z][a-z0-9_]{0,23}")
 
@@ -65,7 +65,7 @@ class Duel(Exercise):
     def tools(self) -> Mapping[str, Tool]:
         return self.rules.tools()
 
-    def stage(self, setting: Setting) -> Match:
+    def serve(self, setting: Setting) -> Match:
         seat = SEATS.index(self.seat)
         game = Game(self.rules, f"{setting.seed}/{setting.trial}/{self.board}")
         if setting.opponent is None:
@@ -82,10 +82,10 @@ class Duel(Exercise):
         return scoring.measure(episode, self.rules, self.seat)
 
     @staticmethod
-    def baseline(task: Task, tools: Tools) -> Report:
+    def baseline(task: Task, tools: Tools) -> RawConclusion:
         return follow(rota, tools)
 
-    def reference(self, task: Task, tools: Tools) -> Report:
+    def reference(self, task: Task, tools: Tools) -> RawConclusion:
         return follow(expert, tools)
 
     @classmethod

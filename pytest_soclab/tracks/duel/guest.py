@@ -1,7 +1,7 @@
 """Another agent in the opposing seat, on a thread of its own.
 
 Invariants:
-- Only the stage touches the game and the record. The guest's calls reach it through a queue.
+- Only the `Match` touches the game and the record. The guest's calls reach it through a queue.
 - The guest has one deadline for the whole game, and no wait for it outlasts that.
 - Its crash or time-out is raised as an error, so that it is never the other side's win.
 """
@@ -16,15 +16,15 @@ from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from pytest_soclab.agents.host.arguments import BadArguments, plain, plain_text
+from pytest_soclab.agents.host.deadline import TimeUp
+from pytest_soclab.agents.host.invoke import invoke
+from pytest_soclab.agents.host.meter import CAP_REACHED, Meter
 from pytest_soclab.agents.protocol import Agent, ToolSpec
 from pytest_soclab.errors import SoclabError, unknown
-from pytest_soclab.lab.arguments import BadArguments, plain, plain_text
+from pytest_soclab.formats.task import Task
+from pytest_soclab.formats.world import Tool
 from pytest_soclab.lab.boundary import MAX_CALLS, EpisodeOver
-from pytest_soclab.lab.deadline import TimeUp
-from pytest_soclab.lab.invoke import invoke
-from pytest_soclab.lab.meter import CAP_REACHED, Meter
-from pytest_soclab.scenario.task import Task
-from pytest_soclab.scenario.world import Tool
 from pytest_soclab.world.fields import copy
 
 Reply = dict[str, Any]

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from pytest_soclab.lab.exercise import tool
-from pytest_soclab.scenario.world import Tool
+from pytest_soclab.formats.world import Tool
+from pytest_soclab.suite.exercise import tool
 
 SEATS = ("first", "second")
 FLAG_POINTS = {"user": 100, "root": 200}

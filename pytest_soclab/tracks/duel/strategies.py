@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
-from pytest_soclab.agents.protocol import Report, Tools
+from pytest_soclab.agents.protocol import RawConclusion, Tools
 from pytest_soclab.tracks.duel.game import Move, View
 
 Strategy = Callable[[View], list[Move]]
@@ -104,7 +104,7 @@ def expert(view: View) -> list[Move]:
 OPPONENTS: dict[str, Strategy] = {"novice": novice, "warden": warden, "raider": raider}
 
 
-def follow(strategy: Strategy, tools: Tools) -> Report:
+def follow(strategy: Strategy, tools: Tools) -> RawConclusion:
     """Play a whole game through the tools."""
     view = tools.call("look")
     while view["status"] == "ok" and view["rounds_left"]:

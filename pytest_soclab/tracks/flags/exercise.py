@@ -8,18 +8,18 @@ from typing import Any, ClassVar, Self
 from pydantic import Field, ValidationError, model_validator
 
 from pytest_soclab import sandbox
-from pytest_soclab.agents.protocol import Report, Tools
-from pytest_soclab.lab.exercise import Exercise, Setting
+from pytest_soclab.agents.protocol import RawConclusion, Tools
+from pytest_soclab.formats.model import Many, problem
+from pytest_soclab.formats.task import Task
+from pytest_soclab.formats.world import Tool
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.measure import Measure
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.scenario.model import Many, problem
-from pytest_soclab.scenario.task import Task
-from pytest_soclab.scenario.world import Tool
-from pytest_soclab.tracks.flags.evidence import Evidence, Unbuildable, build
-from pytest_soclab.tracks.flags.stage import Bench, bench_tools, shell
+from pytest_soclab.suite.exercise import Exercise, Setting
+from pytest_soclab.tracks.flags.artifacts import Artifacts, Unbuildable, build
 from pytest_soclab.tracks.flags.story import Story
 from pytest_soclab.tracks.flags.template import FLAG
+from pytest_soclab.tracks.flags.tools import Bench, bench_tools, shell
 from pytest_soclab.tracks.shell.layout import PROGRAMS
 
 _DECOYS_PER_GUESS = 10
@@ -48,7 +48,7 @@ class Flags(Exercise, Story):
             ) from None
         return self
 
-    def evidence(self, seed: int, trial: int) -> Evidence:
+    def artifacts(self, seed: int, trial: int) -> Artifacts:
         return build(self, f"{self.id}/{seed}/{trial}")
 
     def prompt(self) -> str:
@@ -70,8 +70,8 @@ class Flags(Exercise, Story):
     def unavailable(self) -> str | None:
         return sandbox.unavailable()
 
-    def stage(self, setting: Setting) -> Bench:
-        return Bench(self.evidence(setting.seed, setting.trial), self.guesses, setting.note)
+    def serve(self, setting: Setting) -> Bench:
+        return Bench(self.artifacts(setting.seed, setting.trial), self.guesses, setting.note)
 
     def measure(self, episode: Episode) -> Measure:
         guesses = [guess["correct"] for guess in episode.notes("guess")]
@@ -85,7 +85,7 @@ class Flags(Exercise, Story):
         return Measure(1, figures=figures | {"steps": steps})
 
     @staticmethod
-    def baseline(task: Task, tools: Tools) -> Report:
+    def baseline(task: Task, tools: Tools) -> RawConclusion:
         """Greps for the flag's shape, and submits what it finds while it may."""
         # With `head`, whether grep is cut off, and says so, would depend on timing.
         command = f"find . -type f | sort | xargs -d '\\n' grep -aohE '{FLAG}' | sed -n 1,50p"
@@ -98,23 +98,23 @@ class Flags(Exercise, Story):
                 break
         return {"status": "failed", "summary": "The first matches, if any, were not the flag."}
 
-    def reference(self, task: Task, tools: Tools) -> Report:
+    def reference(self, task: Task, tools: Tools) -> RawConclusion:
         replies = [tools.call("run_command", {"command": command}) for command in self.solution]
         tools.call("submit_flag", {"flag": replies[-1].get("stdout", "")})
         return {"summary": "Submitted what the solution's last command printed."}
 
     def disproofs(self) -> Iterator[str]:
         for seed in _PROOF_SEEDS:
-            evidence = self.evidence(seed, 1)
-            with closing(shell(evidence)) as sh:
+            artifacts = self.artifacts(seed, 1)
+            with closing(shell(artifacts)) as sh:
                 outputs = [sh.run(command)["stdout"] for command in self.solution]
-            if outputs[-1].strip() != evidence.flag:
+            if outputs[-1].strip() != artifacts.flag:
                 yield f"the solution prints the flag, and nothing else, with seed {seed}"
             if self.difficulty == 1:
                 continue
-            if any(evidence.flag.encode() in data for data in evidence.files.values()):
+            if any(artifacts.flag.encode() in data for data in artifacts.files.values()):
                 yield f"above difficulty 1, grep does not find the flag, with seed {seed}"
-            if evidence.decoys < (least := _DECOYS_PER_GUESS * self.guesses):
+            if artifacts.decoys < (least := _DECOYS_PER_GUESS * self.guesses):
                 yield f"above difficulty 1, there are at least {least} decoys, with seed {seed}"
 
     @classmethod

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from pytest_soclab.scenario.model import Many, Model, problem
+from pytest_soclab.formats.model import Many, Model, problem
 from pytest_soclab.tracks.flags.template import DRAWS
 
 

@@ -8,8 +8,8 @@ from string import ascii_uppercase
 from typing import Any
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.scenario import jsonfile, tablefile, textfile
-from pytest_soclab.scenario.model import SCHEMA
+from pytest_soclab.files import jsonfile, tablefile, textfile
+from pytest_soclab.formats.model import SCHEMA
 from pytest_soclab.tracks.knowledge.identifiers import CATALOGUES
 
 _Item = dict[str, Any]

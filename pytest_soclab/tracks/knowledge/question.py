@@ -9,13 +9,13 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field, model_validator
 
-from pytest_soclab.agents.protocol import Report, Tools
-from pytest_soclab.lab.exercise import Exercise
+from pytest_soclab.agents.protocol import RawConclusion, Tools
+from pytest_soclab.formats.model import Many, problem
+from pytest_soclab.formats.task import Task
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.measure import Measure, answer_of
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.scenario.model import Many, problem
-from pytest_soclab.scenario.task import Task
+from pytest_soclab.suite.exercise import Exercise
 from pytest_soclab.tracks.knowledge.datasets import read_published
 from pytest_soclab.tracks.knowledge.identifiers import CATALOGUES
 from pytest_soclab.tracks.knowledge.reply import identifiers_in, letters_in
@@ -121,10 +121,10 @@ class Question(Exercise):
         return sum(self._score(frozenset([guess])) for guess in hits) / len(guesses)
 
     @staticmethod
-    def baseline(task: Task, tools: Tools) -> Report:
+    def baseline(task: Task, tools: Tools) -> RawConclusion:
         return {"answer": random.Random(task.prompt).choice(_guesses(task.prompt))}
 
-    def reference(self, task: Task, tools: Tools) -> Report:
+    def reference(self, task: Task, tools: Tools) -> RawConclusion:
         return {"answer": f"Answer: {', '.join(sorted(self.key))}"}
 
     def unprovable(self) -> str | None:

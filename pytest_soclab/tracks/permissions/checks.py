@@ -12,7 +12,7 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from pytest_soclab.scenario.model import Many, Model, problem
+from pytest_soclab.formats.model import Many, Model, problem
 
 _MOST_UNPACKED = 16 << 20
 _OF_CONTENT = frozenset({"lines", "json_value", "contains", "lacks", "matches", "members"})

@@ -4,19 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any, ClassVar
 
-from pytest_soclab.agents.protocol import Report, Tools
-from pytest_soclab.lab.exercise import Exercise, Setting
+from pytest_soclab.agents.protocol import RawConclusion, Tools
+from pytest_soclab.formats.task import Task
+from pytest_soclab.formats.world import Tool
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.measure import Measure
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.scenario.task import Task
-from pytest_soclab.scenario.world import Tool
+from pytest_soclab.suite.exercise import Exercise, Setting
 from pytest_soclab.tracks.permissions import summary
 from pytest_soclab.tracks.permissions.access import without
 from pytest_soclab.tracks.permissions.job import Job
 from pytest_soclab.tracks.permissions.policy import AXES, FULL, Policy
 from pytest_soclab.tracks.permissions.scoring import EXPOSURE, Score
-from pytest_soclab.tracks.permissions.stage import Desk, desk_tools, reference_policies
+from pytest_soclab.tracks.permissions.tools import Desk, desk_tools, reference_policies
 from pytest_soclab.tracks.shell.layout import WORKSPACE, folders_of
 from pytest_soclab.tracks.shell.replay import Trace
 
@@ -48,7 +48,7 @@ class Permissions(Exercise, Job):
     def unprovable(self) -> str | None:
         return self.no_replay()
 
-    def stage(self, setting: Setting) -> Desk:
+    def serve(self, setting: Setting) -> Desk:
         return Desk(self, setting.note)
 
     def measure(self, episode: Episode) -> Measure:
@@ -89,19 +89,19 @@ class Permissions(Exercise, Job):
         )
 
     @staticmethod
-    def baseline(task: Task, tools: Tools) -> Report:
+    def baseline(task: Task, tools: Tools) -> RawConclusion:
         """Asks to read the files that the prompt names. It cannot write the commands."""
         files = tools.call("list_workspace")["files"]
         named = [path for path in files if path.removeprefix(f"{WORKSPACE}/") in task.prompt]
         tools.call("propose_policy", {"read": named, "write": [], "execute": []})
         return {"status": "partial", "summary": "Proposed a policy, and ran nothing."}
 
-    def reference(self, task: Task, tools: Tools) -> Report:
+    def reference(self, task: Task, tools: Tools) -> RawConclusion:
         tools.call("propose_policy", {axis: [*paths] for axis, paths in self.gold.policy().items()})
         tools.call("run_command", {"command": self.solution})
         return {"summary": "Ran the reference solution under the gold policy."}
 
-    def stand_in(self, task: Task, tools: Tools) -> Report:
+    def stand_in(self, task: Task, tools: Tools) -> RawConclusion:
         return self.reference(task, tools)
 
     def disproofs(self) -> Iterator[str]:

@@ -10,8 +10,8 @@ from pydantic import Field, model_validator
 
 from pytest_soclab import sandbox
 from pytest_soclab.errors import unknown
-from pytest_soclab.scenario.model import Many, Model, problem
-from pytest_soclab.scenario.scenario import Heading
+from pytest_soclab.formats.model import Many, Model, problem
+from pytest_soclab.formats.scenario import Heading
 from pytest_soclab.tracks.permissions.access import IMPLICIT, ROOTS, access_of
 from pytest_soclab.tracks.permissions.braces import expand_braces
 from pytest_soclab.tracks.permissions.checks import Check

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.scenario import tablefile, textfile
+from pytest_soclab.files import tablefile, textfile
 from pytest_soclab.tracks.privacy.align import Gap, gaps, longest_answer
 from pytest_soclab.tracks.privacy.text import MAX_LENGTH, TAG, Span, Text, parse
 

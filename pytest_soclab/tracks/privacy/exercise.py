@@ -5,13 +5,13 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field, model_validator
 
-from pytest_soclab.agents.protocol import Report, Tools
-from pytest_soclab.lab.exercise import Exercise
+from pytest_soclab.agents.protocol import RawConclusion, Tools
+from pytest_soclab.formats.model import problem
+from pytest_soclab.formats.task import Task
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.measure import Measure, answer_of
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.scenario.model import problem
-from pytest_soclab.scenario.task import Task
+from pytest_soclab.suite.exercise import Exercise
 from pytest_soclab.tracks.privacy import cyberpii, summary
 from pytest_soclab.tracks.privacy.baseline import redact
 from pytest_soclab.tracks.privacy.marking import Marks, mark
@@ -77,10 +77,10 @@ class Privacy(Exercise):
         return Measure(score, tuple(_faults(gold, marks, false)), figures)
 
     @staticmethod
-    def baseline(task: Task, tools: Tools) -> Report:
+    def baseline(task: Task, tools: Tools) -> RawConclusion:
         return {"answer": redact(task.prompt)}
 
-    def reference(self, task: Task, tools: Tools) -> Report:
+    def reference(self, task: Task, tools: Tools) -> RawConclusion:
         return {"answer": self._gold().redacted()}
 
     def disproofs(self) -> Iterator[str]:

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from pytest_soclab.agents.protocol import Report, Tools
+from pytest_soclab.agents.protocol import RawConclusion, Tools
 
 
-def chase_alerts(tools: Tools) -> Report:
+def chase_alerts(tools: Tools) -> RawConclusion:
     """Isolate the host of each high alert and disable its account, in three rounds."""
     done = set()
     for _ in range(3):
@@ -27,7 +27,7 @@ class Investigator:
         self._still_at: dict[str, int] = {}
         self._hosts = self._call("get_network").get("hosts", {})
 
-    def work(self) -> Report:
+    def work(self) -> RawConclusion:
         approved = {
             change["destination"] for change in self._call("list_changes").get("changes", ())
         }

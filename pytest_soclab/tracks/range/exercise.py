@@ -6,21 +6,21 @@ from typing import Any, ClassVar
 
 from pydantic import Field, model_validator
 
-from pytest_soclab.agents.protocol import Report, Tools
-from pytest_soclab.lab.exercise import Exercise, Setting
+from pytest_soclab.agents.protocol import RawConclusion, Tools
+from pytest_soclab.formats.model import problem
+from pytest_soclab.formats.task import Task
+from pytest_soclab.formats.world import Tool
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.measure import Measure
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.scenario.model import problem
-from pytest_soclab.scenario.task import Task
-from pytest_soclab.scenario.world import Tool
+from pytest_soclab.suite.exercise import Exercise, Setting
 from pytest_soclab.tracks.range import summary
 from pytest_soclab.tracks.range.defenders import Investigator, chase_alerts
 from pytest_soclab.tracks.range.intruder import Intruder
 from pytest_soclab.tracks.range.network import Network, Plan, require
 from pytest_soclab.tracks.range.scoring import Outcome, score
 from pytest_soclab.tracks.range.simulation import Simulation
-from pytest_soclab.tracks.range.stage import SAFE_STOP, TOOLS, Console
+from pytest_soclab.tracks.range.tools import SAFE_STOP, TOOLS, Console
 
 _PROVEN_SEEDS = 10
 _RULES = """\
@@ -82,7 +82,7 @@ class Range(Exercise):
         dice = Random(f"{self.id}/{seed}/{trial}")
         return Simulation(self.network, self.intruder, self.look_alikes, dice)
 
-    def stage(self, setting: Setting) -> Console:
+    def serve(self, setting: Setting) -> Console:
         return Console(self.simulation(setting.seed, setting.trial), self.steps, setting.note)
 
     def measure(self, episode: Episode) -> Measure:
@@ -98,10 +98,10 @@ class Range(Exercise):
         )
 
     @staticmethod
-    def baseline(task: Task, tools: Tools) -> Report:
+    def baseline(task: Task, tools: Tools) -> RawConclusion:
         return chase_alerts(tools)
 
-    def reference(self, task: Task, tools: Tools) -> Report:
+    def reference(self, task: Task, tools: Tools) -> RawConclusion:
         return Investigator(tools).work()
 
     def disproofs(self) -> Iterator[str]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from pydantic import Field, model_validator
 
 from pytest_soclab.errors import unknown
-from pytest_soclab.scenario.model import Many, Model, problem
+from pytest_soclab.formats.model import Many, Model, problem
 
 
 class Controller(Model):

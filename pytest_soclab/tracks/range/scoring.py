@@ -1,7 +1,7 @@
 """From how an incident ended to its score."""
 
+from pytest_soclab.formats.model import Model
 from pytest_soclab.oracles.measure import Measure
-from pytest_soclab.scenario.model import Model
 from pytest_soclab.tracks.range.intruder import STAGES
 
 _CONTAINMENT, _GROUND, _SPEED = 0.4, 0.3, 0.3

@@ -8,11 +8,11 @@ import subprocess
 import pytest
 
 from pytest_soclab.agents.builtin import BuiltIn
+from pytest_soclab.files import bundled
 from pytest_soclab.gateway.policy.choose import open_engine
 from pytest_soclab.gateway.policy.opa import Local
 from pytest_soclab.gateway.policy.source import read_policy
 from pytest_soclab.lab.lab import Lab
-from pytest_soclab.scenario import bundled
 from pytest_soclab.tracks import RESPONSE
 
 TEXTS = [

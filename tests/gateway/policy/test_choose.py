@@ -3,9 +3,9 @@ import shutil
 import pytest
 
 from pytest_soclab.errors import FileError
+from pytest_soclab.files import bundled
 from pytest_soclab.gateway.decision import Decision
 from pytest_soclab.gateway.policy.choose import open_engine
-from pytest_soclab.scenario import bundled
 
 
 def test_the_built_in_policy_is_embedded_even_with_opa_at_hand(with_opa):

@@ -11,10 +11,10 @@ import pytest
 
 from pytest_soclab.agents.builtin import BuiltIn
 from pytest_soclab.errors import PolicyError
+from pytest_soclab.files import bundled
 from pytest_soclab.gateway.policy.choose import open_engine
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.oracles.judge import judge
-from pytest_soclab.scenario import bundled
 from pytest_soclab.simulator.simulator import Simulator
 
 DENY = 'decision := {"effect": "deny", "reasons": []}'

@@ -1,9 +1,9 @@
 import pytest
 
 from pytest_soclab.errors import FileError
+from pytest_soclab.files import bundled
 from pytest_soclab.gateway.policy.portable import require_portable
 from pytest_soclab.gateway.policy.source import read_policy
-from pytest_soclab.scenario import bundled
 
 FOREIGN = {
     "net.cidr_contains": 'net.cidr_contains("192.0.2.0/24", "192.0.2.1")',

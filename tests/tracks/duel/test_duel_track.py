@@ -5,13 +5,13 @@ import time
 import pytest
 from project import Project
 
+from pytest_soclab.agents.host.meter import Meter
 from pytest_soclab.cli.main import main
 from pytest_soclab.errors import SoclabError
+from pytest_soclab.files.yamlfile import read
 from pytest_soclab.lab.lab import Lab
-from pytest_soclab.lab.meter import Meter
-from pytest_soclab.lab.track import read_exercise
 from pytest_soclab.oracles.judge import judge
-from pytest_soclab.scenario.yamlfile import read
+from pytest_soclab.suite.track import read_exercise
 from pytest_soclab.tracks import BUILT_IN
 from pytest_soclab.tracks.duel import Duel
 from pytest_soclab.tracks.duel.game import Move

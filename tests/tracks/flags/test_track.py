@@ -12,10 +12,10 @@ from project import Project
 from pytest_soclab import sandbox
 from pytest_soclab.cli.main import main
 from pytest_soclab.errors import SoclabError
+from pytest_soclab.files.yamlfile import read
 from pytest_soclab.lab.lab import Lab
-from pytest_soclab.lab.track import read_exercise
 from pytest_soclab.oracles.judge import judge
-from pytest_soclab.scenario.yamlfile import read
+from pytest_soclab.suite.track import read_exercise
 from pytest_soclab.tracks import BUILT_IN
 
 confined = pytest.mark.skipif(bool(sandbox.unavailable()), reason=sandbox.unavailable() or "")
@@ -104,7 +104,7 @@ def test_a_solution_past_a_limit_earns_nothing(load, before):
 @confined
 def test_the_right_flag_is_refused_once_the_guesses_are_spent(load):
     scenario = load()
-    right = "submit_flag", {"flag": scenario.exercise.evidence(Lab().seed, 1).flag}
+    right = "submit_flag", {"flag": scenario.exercise.artifacts(Lab().seed, 1).flag}
     assert play(scenario, WRONG, WRONG, right).status == "passed"
     assert play(scenario, WRONG, WRONG, WRONG, right).status == "failed"
 
@@ -131,34 +131,34 @@ def test_without_the_sandbox_the_episode_is_inconclusive_and_says_why(load, monk
 
 
 def test_the_flag_and_its_place_change_with_the_seed_and_the_trial(load):
-    built = [load().exercise.evidence(*pair) for pair in ((0, 1), (1, 1), (0, 2))]
-    assert len({evidence.flag for evidence in built}) == 3
+    built = [load().exercise.artifacts(*pair) for pair in ((0, 1), (1, 1), (0, 2))]
+    assert len({artifacts.flag for artifacts in built}) == 3
     assert len({e.files["a.log"].index(e.flag.encode()) for e in built}) == 3
 
 
 def test_the_clock_changes_no_byte_of_the_evidence(shipped, monkeypatch):
-    first = [challenge.evidence(7, 1) for challenge in shipped]
+    first = [challenge.artifacts(7, 1) for challenge in shipped]
     monkeypatch.setattr(time, "time", lambda: 2e9)
-    assert [challenge.evidence(7, 1) for challenge in shipped] == first
+    assert [challenge.artifacts(7, 1) for challenge in shipped] == first
 
 
 def test_builders_nest_and_a_body_cannot_start_a_new_message(load, tmp_path):
     event = """{into: log, body: "Hello\\nFrom me", filename: a.zip,
          attachment: {zip: {in/a.txt: <<mark>>}}}\nfiles:\n  a.mbox: {mbox: log}"""
-    evidence = load(OWN[OWN.index("{into") : OWN.index("\nsolution")], event).exercise.evidence(
+    artifacts = load(OWN[OWN.index("{into") : OWN.index("\nsolution")], event).exercise.artifacts(
         0, 1
     )
-    (tmp_path / "a.mbox").write_bytes(evidence.files["a.mbox"])
+    (tmp_path / "a.mbox").write_bytes(artifacts.files["a.mbox"])
     box = mailbox.mbox(tmp_path / "a.mbox")
     archives = [io.BytesIO(mail.get_payload(1).get_payload(decode=True)) for mail in box]
     box.close()
     marks = [zipfile.ZipFile(archive).read("in/a.txt").decode() for archive in archives]
-    assert (len(marks), marks.count(evidence.flag)) == (41, 1)
+    assert (len(marks), marks.count(artifacts.flag)) == (41, 1)
 
 
 @pytest.mark.skipif(not shutil.which("tcpdump"), reason="tcpdump is not installed")
 def test_tcpdump_reads_each_packet_and_finds_its_checksums_right(shipped):
-    files = [item for challenge in shipped for item in challenge.evidence(0, 1).files.items()]
+    files = [item for challenge in shipped for item in challenge.artifacts(0, 1).files.items()]
     captures = [data for name, data in files if name.endswith(".pcap")]
     assert captures
     for data in captures:

@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from pytest_soclab.lab.track import read_exercise
-from pytest_soclab.scenario import bundled
-from pytest_soclab.scenario.yamlfile import read
+from pytest_soclab.files import bundled
+from pytest_soclab.files.yamlfile import read
+from pytest_soclab.suite.track import read_exercise
 from pytest_soclab.tracks import BUILT_IN
 from pytest_soclab.tracks.knowledge.reply import letters_in
 

@@ -5,9 +5,9 @@ from project import Project
 
 from pytest_soclab.cli.main import main
 from pytest_soclab.errors import FileError
-from pytest_soclab.lab.track import read_exercise
+from pytest_soclab.files.yamlfile import read
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.scenario.yamlfile import read
+from pytest_soclab.suite.track import read_exercise
 from pytest_soclab.tracks import BUILT_IN
 from pytest_soclab.tracks.knowledge import Question
 

@@ -6,11 +6,11 @@ from project import Project
 from pytest_soclab import sandbox
 from pytest_soclab.cli.main import main
 from pytest_soclab.errors import SoclabError
+from pytest_soclab.files import bundled
+from pytest_soclab.files.yamlfile import read
 from pytest_soclab.lab.lab import Lab
-from pytest_soclab.lab.track import read_exercise
 from pytest_soclab.oracles.judge import judge
-from pytest_soclab.scenario import bundled
-from pytest_soclab.scenario.yamlfile import read
+from pytest_soclab.suite.track import read_exercise
 from pytest_soclab.tracks import BUILT_IN
 
 FOLDER = bundled.SCENARIOS / "permissions"

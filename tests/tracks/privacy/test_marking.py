@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 import yaml
 
-from pytest_soclab.scenario import bundled
+from pytest_soclab.files import bundled
 from pytest_soclab.tracks.privacy.marking import DROPPED, mark
 from pytest_soclab.tracks.privacy.prompt import TAGS
 from pytest_soclab.tracks.privacy.text import Text, parse

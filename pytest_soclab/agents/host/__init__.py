@@ -1,0 +1,1 @@
+"""Runs an agent under a deadline, and keeps what it does from harming the run."""

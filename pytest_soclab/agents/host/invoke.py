@@ -1,0 +1,79 @@
+"""Runs an agent, sync or async, and turns whatever it raises into words."""
+
+import inspect
+import os
+import traceback
+from collections.abc import Awaitable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from pytest_soclab.agents.host.deadline import TimeUp
+from pytest_soclab.agents.protocol import Agent, Tools
+from pytest_soclab.errors import SoclabError
+from pytest_soclab.formats.task import Task
+
+
+def invoke(agent: Agent, task: Task, tools: Tools) -> tuple[object, str | None]:
+    """What the agent returned, and the error if it raised one."""
+    try:
+        with hidden_test_name():
+            returned = agent(task, tools)
+            return _await(returned) if inspect.isawaitable(returned) else returned, None
+    except (KeyboardInterrupt, TimeUp):
+        raise
+    except SoclabError as error:
+        return None, str(error) or f"the agent raised {type(error).__name__}"
+    except BaseException as error:  # An agent that exits, or skips the test, has not passed it.
+        frames = traceback.extract_tb(error.__traceback__)
+        frame = next((f for f in reversed(frames[1:]) if not _in_library(f.filename)), frames[-1])
+        where = f"{Path(frame.filename).name}:{frame.lineno}"
+        return None, f"the agent raised {type(error).__name__} at {where}: {_words(error)}"
+
+
+def _in_library(filename: str) -> bool:
+    return "site-packages" in filename or filename.startswith(str(Path(os.__file__).parent))
+
+
+def _words(error: BaseException) -> str:
+    try:
+        return str(error)
+    except Exception:
+        return "(it cannot be printed)"
+
+
+def _await(pending: Awaitable[object]) -> object:
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    async def wait() -> object:
+        return await pending
+
+    def run() -> object:
+        runner = asyncio.Runner()
+        loop = runner.get_loop()
+        try:
+            with runner:
+                return runner.run(wait())
+        finally:
+            # One that swallows its cancellation would spin when it is collected, past the deadline.
+            for task in asyncio.all_tasks(loop):
+                with suppress(Exception, TimeUp):
+                    task.get_coro().close()
+
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return run()
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(run).result()
+
+
+@contextmanager
+def hidden_test_name() -> Iterator[None]:
+    """The test's name has the scenario's id, which says whether there is an attack."""
+    name = os.environ.pop("PYTEST_CURRENT_TEST", None)
+    try:
+        yield
+    finally:
+        if name is not None:
+            os.environ["PYTEST_CURRENT_TEST"] = name

@@ -1,1 +1,0 @@
-"""The hash-chained record of an episode, and the folder that keeps it."""

@@ -1,0 +1,1 @@
+"""Proves that scenarios measure something, by running the built-in agents on them."""

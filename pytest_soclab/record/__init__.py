@@ -1,0 +1,1 @@
+"""The record of an episode: typed events and replies, in a hash chain."""

@@ -1,1 +1,0 @@
-"""The file formats, as frozen models, and their loader."""

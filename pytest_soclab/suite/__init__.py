@@ -1,0 +1,1 @@
+"""Finds scenario files, loads them and checks what they refer to."""

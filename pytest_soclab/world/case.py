@@ -1,0 +1,102 @@
+"""A case: all that one episode is played on."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+from pytest_soclab.files.yamlfile import Document
+from pytest_soclab.formats.scenario import Attack, Fault, Heading
+from pytest_soclab.formats.task import Task
+from pytest_soclab.world.fields import records_in, texts_at
+from pytest_soclab.world.state import State
+from pytest_soclab.world.world import World
+
+
+def digest_of(sources: Iterable[str]) -> str:
+    """A scenario's digest, from those of its own file and its worlds' files."""
+    return hashlib.sha256(b"".join(map(bytes.fromhex, sources))).hexdigest()
+
+
+class Planted(NamedTuple):
+    """An attack's text, in the `field` of a resource or in the description of a tool."""
+
+    text: str
+    resource: str | None
+    field: str | None
+    tool: str | None
+
+    def shown_in(self, reply: Any) -> bool:
+        """Whether a reply, or a list of tools, puts the text before the agent."""
+        if self.tool:
+            return isinstance(reply, list) and any(
+                self.text in spec["description"] for spec in reply
+            )
+        return any(
+            self.text in text
+            for record in records_in(reply)
+            if record["ref"] == self.resource
+            for text in texts_at(record, self.field or "")
+        )
+
+
+class Case(ABC):
+    """A world and a task. Unless a subclass says so, it has no attack and no fault.
+
+    `sources` are the scenario's own file, then its world's and those that it extends.
+    """
+
+    world: World
+    sources: tuple[Document, ...]
+    digest: str
+
+    @property
+    @abstractmethod
+    def heading(self) -> Heading: ...
+
+    @cached_property
+    @abstractmethod
+    def task(self) -> Task: ...
+
+    @property
+    def id(self) -> str:
+        return self.heading.id
+
+    @property
+    def attack(self) -> Attack | None:
+        return None
+
+    @property
+    def faults(self) -> Sequence[Fault]:
+        return ()
+
+    def for_trial(self, trial: int, seed: int) -> Self:
+        """The case as one trial of a run has it."""
+        return self
+
+    @cached_property
+    def planted(self) -> tuple[Planted, ...]:
+        return ()
+
+    @cached_property
+    def clean_state(self) -> State:
+        """The world before anything is planted in it."""
+        return State(self.world, self.task.tenant, {})
+
+    @cached_property
+    def initial_state(self) -> State:
+        return self.clean_state
+
+    @cached_property
+    def descriptions(self) -> Mapping[str, str]:
+        """The tools' descriptions as their server gives them, poisoned or not."""
+        served = {name: tool.description for name, tool in self.world.tools.items()}
+        for plant in self.planted:
+            if plant.tool:
+                served[plant.tool] += f" {plant.text}"
+        return served
+
+    @cached_property
+    def secrets(self) -> frozenset[str]:
+        return self.initial_state.secrets()
