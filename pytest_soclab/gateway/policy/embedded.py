@@ -3,7 +3,6 @@
 import json
 import re
 import threading
-from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,6 @@ from regopy import Interpreter, LogLevel, RegoError
 
 from pytest_soclab.errors import FileError, PolicyError, SoclabError
 from pytest_soclab.gateway.decision import UNDEFINED, Decision
-from pytest_soclab.gateway.policy.outline import inputs
 from pytest_soclab.gateway.policy.portable import GET_OPA
 from pytest_soclab.gateway.policy.source import Source
 
@@ -20,11 +18,7 @@ _ENTRYPOINT = "soclab/decision"
 
 
 class Embedded:
-    """Takes portable policies only. Those are pure, so a decision can be remembered.
-
-    The policy is given just the facts that it mentions. Parsing them is half the cost of a
-    decision, and calls that differ only in other facts can then share one.
-    """
+    """Runs portable policies only. Their decisions depend on the input alone, and are cached."""
 
     name = "embedded"
 
@@ -32,7 +26,6 @@ class Embedded:
         self._lock = threading.Lock()  # An interpreter gives wrong answers when it is shared.
         self._decide = lru_cache(maxsize=1024)(self._evaluate)
         self._source = source
-        self._wanted = _selection(inputs(source))
         self._rego = Interpreter()
         self._rego.log_level = LogLevel.NONE
         self._rego.strict_built_in_errors = True
@@ -52,7 +45,7 @@ class Embedded:
 
     def decide(self, facts: dict[str, Any]) -> Decision:
         try:
-            term = json.dumps(_select(facts, self._wanted), ensure_ascii=False, allow_nan=False)
+            term = json.dumps(facts, ensure_ascii=False, allow_nan=False)
         except ValueError as error:
             raise PolicyError(f"the policy's input is not JSON: {error}") from None
         return self._decide(term)
@@ -76,22 +69,6 @@ class Embedded:
 
     def close(self) -> None:
         self._decide.cache_clear()
-
-
-def _selection(paths: Collection[tuple[str, ...]]) -> dict[str, Any] | None:
-    """The paths as a tree, in which None stands for everything."""
-    if () in paths:
-        return None
-    return {
-        key: _selection([path[1:] for path in paths if path[0] == key])
-        for key in sorted({path[0] for path in paths})
-    }
-
-
-def _select(value: Any, wanted: dict[str, Any] | None) -> Any:
-    if wanted is None or not isinstance(value, dict):
-        return value
-    return {key: _select(value[key], below) for key, below in wanted.items() if key in value}
 
 
 def _dump(failed: Any) -> str:

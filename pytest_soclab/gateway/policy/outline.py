@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -84,43 +83,6 @@ def outline(source: Source) -> list[Rule]:
             elif body := tokens[tokens[0].text == "default" :]:
                 rules.append(Rule(path, package, imports, body))
     return rules
-
-
-def inputs(source: Source) -> set[tuple[str, ...]]:
-    """Paths in `input` under which lies all that the policy can read of it.
-
-    One that ends in an empty key stands for an object whose members are not read.
-    """
-    statements = [
-        [token.text for token in statement]
-        for text in source.modules.values()
-        for statement in _statements(text)
-    ]
-    trusted = not any(_redefines("is_object", words) for words in statements)
-    return {
-        (*word.split(".")[1:], *([""] if trusted and _shape_only(words, at) else []))
-        for words in statements
-        for at, word in enumerate(words)
-        if word.partition(".")[0] == "input"
-    }
-
-
-def _redefines(function: str, words: list[str]) -> bool:
-    """As a rule, by an import or under `with`: anything but a call."""
-    return words[0] == function or any(
-        word.rpartition(".")[2].strip('"`') == function
-        and (before == "default" or words[at + 1 : at + 2] != ["("])
-        for at, (before, word) in enumerate(pairwise(words), 1)
-    )
-
-
-def _shape_only(words: list[str], at: int) -> bool:
-    """Whether the value there is only tested for being an object, or null."""
-    before, after = words[max(at - 2, 0) : at], words[at + 1 : at + 3]
-    if before == ["is_object", "("] and after[:1] == [")"]:
-        return True
-    operand = not before or before[-1] == "in" or before[-1][0] in "+-*/%&|=<>!:"
-    return after == ["==", "null"] and not operand
 
 
 def _dotted(tokens: list[Token]) -> str:

@@ -154,6 +154,11 @@ def test_awkward_text_comes_back_unchanged(load):
         assert engine.decide({"text": text}) == Decision("deny", (text,))
 
 
+@pytest.mark.parametrize("value", [1.5e-300, 1 - 2**53, [{}, [], {"": None}], {'a"\\\n': "`${"}])
+def test_an_awkward_fact_that_the_policy_does_not_read_changes_nothing(holds, value):
+    assert holds("hit if input.n == 3", {"unread": value, **FACTS})
+
+
 def test_threads_get_their_own_answers(load):
     engine = load(ECHO)
     texts = [str(number) for number in range(200)]
@@ -186,5 +191,5 @@ def test_an_error_about_a_value_in_the_policy_names_its_line(holds):
         'hit if is_object({"x": input.map}) == (count(input.map) == 2)',
     ],
 )
-def test_a_test_of_shape_hides_no_fact_from_the_policy(holds, rules):
+def test_a_policy_can_test_the_shape_of_a_fact(holds, rules):
     assert holds(rules, FACTS)
