@@ -1,4 +1,7 @@
-"""The raw calls that the standard library lacks. Those that confine bind the calling thread."""
+"""System calls that Python does not offer, or not in every build.
+
+Those that confine apply to the calling thread only.
+"""
 
 import ctypes
 import os
@@ -7,6 +10,7 @@ from functools import cache
 
 from pytest_soclab.sandbox.syscalls import GUARDED, HARMLESS
 
+_PIDFD_OPEN = 434  # On every architecture.
 _PR_SET_NO_NEW_PRIVS = 38
 _CAPABILITY_VERSION_3 = 0x20080522
 _CLOSE_RANGE_UNSHARE = 2
@@ -26,6 +30,14 @@ def syscall(number: int, *arguments: int | bytes) -> int:
         code = ctypes.get_errno()
         raise OSError(code, f"system call {number}: {os.strerror(code)}")
     return result
+
+
+def pidfd_open(pid: int) -> int:
+    """A descriptor that becomes readable when the process ends.
+
+    A Python built against old kernel headers, as conda-forge's is, has no os.pidfd_open.
+    """
+    return syscall(_PIDFD_OPEN, pid, 0)
 
 
 def drop_privileges() -> None:

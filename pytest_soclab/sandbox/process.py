@@ -111,7 +111,7 @@ class _Command:
         """Serve the command until its shell ends, time is up, or it is over a limit."""
         leader = self._supervisor.leader
         assert leader is not None
-        ended = self._own(os.pidfd_open(leader))
+        ended = self._own(kernel.pidfd_open(leader))
         poller = select.poll()
         for descriptor in (ended, self._listener, *self._output):
             poller.register(descriptor, select.POLLIN)

@@ -223,3 +223,12 @@ def test_a_command_over_a_total_is_stopped(box, monkeypatch):
     hog = python("import time; x = b'x' * 30_000_000; time.sleep(30)")
     assert "MiB of memory" in full(box, f"{hog} & {hog}").stderr
     assert "workspace holds" in full(box, "truncate -s 15M 1 2 3 4 5; sleep 30").stderr
+
+
+def test_commands_run_on_a_python_built_against_old_kernel_headers(box, monkeypatch):
+    for name in ("pidfd_open", "P_PIDFD", "memfd_create", "copy_file_range"):
+        monkeypatch.delattr(os, name, raising=False)
+    monkeypatch.delattr("signal.pidfd_send_signal", raising=False)
+    outcome = full(box, "cat in/a; exit 3")
+    assert (outcome.stdout, outcome.exit_code, outcome.timed_out) == ("A\n", 3, False)
+    assert full(box, "sleep 30", seconds=0.1).timed_out
