@@ -97,6 +97,7 @@ class Local(Server):
     """Starts `opa` on loopback with a copy of the policy, and stops it on `close`."""
 
     def __init__(self, program: str, source: Source) -> None:
+        _require_version_1(program)
         self._originals = {f"module-{n}.rego": path for n, path in enumerate(source.modules)}
         # OPA reads its files once, so they need not outlive its start.
         with tempfile.TemporaryDirectory(prefix="soclab-opa-", ignore_cleanup_errors=True) as name:
@@ -148,6 +149,26 @@ class Local(Server):
     def close(self) -> None:
         super().close()
         self._stop()
+
+
+def _require_version_1(program: str) -> None:
+    """Policies are written in Rego v1, and an older OPA would report them as syntax errors."""
+    try:
+        answer = subprocess.run(
+            [program, "version"],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=3 * _TIMEOUT,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise PolicyError(f"{program} cannot be started: {error}") from None
+    if old := re.search(r"^Version: (0\.\S+)", answer.stdout, re.MULTILINE):
+        raise PolicyError(
+            f"{program} is OPA {old[1]}, and 1.0 or later is needed. Upgrade it, or take it off "
+            "PATH to run a portable policy on the embedded engine."
+        )
 
 
 def _spawn(command: list[str], folder: Path) -> subprocess.Popen[bytes]:

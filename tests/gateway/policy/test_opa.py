@@ -98,13 +98,34 @@ def test_opa_outlives_the_thread_that_started_it(with_opa, load):
     assert engine.decide({}).effect == "deny"
 
 
-def test_a_program_that_cannot_run_is_reported(load, tmp_path_factory, monkeypatch):
+@pytest.fixture
+def fake_opa(tmp_path_factory, monkeypatch):
+    """An empty executable file named `opa`, alone on PATH."""
     program = tmp_path_factory.mktemp("bin") / "opa"
-    program.write_text("not a program")
-    program.chmod(0o755)
+    program.touch(0o755)
     monkeypatch.setenv("PATH", str(program.parent))
+    return program
+
+
+def test_a_program_that_cannot_run_is_reported(load, fake_opa):
+    fake_opa.write_text("not a program")
     with pytest.raises(PolicyError, match="cannot be started"):
         load(DENY)
+
+
+@pytest.mark.parametrize("version", ["0.70.0", "0.9.2-dev"])
+def test_an_opa_before_version_1_is_refused_with_its_version(load, fake_opa, version):
+    fake_opa.write_text(f"#!/bin/sh\necho 'Version: {version}'\n")
+    with pytest.raises(PolicyError, match=f"{fake_opa} is OPA {version}, and 1.0 or later"):
+        load(DENY)
+    assert open_engine().name == "embedded"
+
+
+@pytest.mark.parametrize("version", ["1.0.0", "10.0.1", ""])
+def test_any_other_version_is_used(opa, load, fake_opa, version):
+    answer = f"echo 'Version: {version}'; echo 'Go Version: 0.1'"
+    fake_opa.write_text(f'#!/bin/sh\n[ "$1" = version ] || exec "{opa}" "$@"\n{answer}\n')
+    assert load(DENY).decide({}).effect == "deny"
 
 
 def _is_running(pid):
