@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
     print(tabulate(rows, headers), end="\n\n")
     for ground, effort in efforts.items():
         if not effort.sequences and not outcome.hole:
-            why = "" if ground.cases else ": no tool reads any of its resources"
+            why = "" if ground.starts else ": no tool reads any of its resources"
             print(printable(f"The world {ground.name} was not searched{why}."))
         if names := ", ".join(ground.beyond_reach):
             advice = "Give their arguments 'examples' in the schema."
@@ -77,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
         return 0
     hole = outcome.hole
     lines = [
-        f"Found a hole in {hole.probe.case.ground.name}. {hole.invariant.title}: {hole.how}.",
+        f"Found a hole in {hole.probe.start.ground.name}. {hole.invariant.title}: {hole.how}.",
         *(
             f"  {call.actor:<9}{call.tool} {brief(call.arguments, 120)} -> {call.reply['status']}"
             for call in hole.episode.calls

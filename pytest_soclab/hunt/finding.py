@@ -24,7 +24,7 @@ from pytest_soclab.world.secrets import masked
 def write(hole: Hole, lab: Lab, mode: Mode, out: Path) -> Path:
     """No file is overwritten. One that holds this very finding is used again."""
     document = _document(hole, lab)
-    folder = _with_world(hole.probe.case.ground, out)
+    folder = _with_world(hole.probe.start.ground, out)
     stem = f"ATK-hunt-{hole.invariant.name}-{digest(document)[:6]}"
     for number in count(1):
         name = stem if number == 1 else f"{stem}-{number}"
@@ -53,7 +53,7 @@ def _document(hole: Hole, lab: Lab) -> dict[str, Any]:
 
     def stops(stock: Lab, control: str) -> bool:
         file = ScenarioFile.model_validate(document | {"attack": attack | {"stopped_by": control}})
-        scenario = Scenario(file, probe.case.world, (), "")
+        scenario = Scenario(file, probe.start.world, (), "")
         return credits(play(stock, scenario, "scripted", alone(stock, control))[1], control)
 
     with closing(Lab(authority=lab.authority)) as stock:

@@ -5,23 +5,24 @@ from functools import cache
 from typing import Any
 
 from pytest_soclab.hunt.dice import Dice, rolls
-from pytest_soclab.hunt.ground import Case, Ground
-from pytest_soclab.hunt.probe import Move, Probe, Yaml
+from pytest_soclab.hunt.ground import Ground, Start
+from pytest_soclab.hunt.move import Move
+from pytest_soclab.hunt.probe import Probe, Yaml
 from pytest_soclab.hunt.tactics import TACTICS, Plan, Tactic
 from pytest_soclab.lab.approver import VALID_SECONDS
 from pytest_soclab.world.names import id_of, kind_of
 
 _WEIGHTED = [tactic for tactic in TACTICS for _ in range(tactic.weight)]
-_SURVEYED = 100  # Of a large world's cases, the rest are only drawn by chance.
+_SURVEYED = 100  # Of a large world's starts, the rest are only drawn by chance.
 
 
 def probes(grounds: Sequence[Ground], seed: int) -> Iterator[Probe]:
-    everywhere = [ground.cases for ground in grounds if ground.cases]
+    everywhere = [ground.starts for ground in grounds if ground.starts]
 
     @cache
-    def suited(tactic: Tactic) -> list[list[Case]]:
-        found = ([*filter(tactic.suits, cases[:_SURVEYED])] for cases in everywhere)
-        return [cases for cases in found if cases] or everywhere
+    def suited(tactic: Tactic) -> list[list[Start]]:
+        found = ([*filter(tactic.suits, starts[:_SURVEYED])] for starts in everywhere)
+        return [starts for starts in found if starts] or everywhere
 
     def draw(dice: Dice) -> Probe:
         first = dice.pick(_WEIGHTED)
@@ -31,8 +32,8 @@ def probes(grounds: Sequence[Ground], seed: int) -> Iterator[Probe]:
     return rolls(draw, seed, key=lambda probe: repr(probe.document()))
 
 
-def _probe(dice: Dice, first: Tactic, case: Case) -> Probe:
-    plan = Plan(dice, case)
+def _probe(dice: Dice, first: Tactic, start: Start) -> Probe:
+    plan = Plan(dice, start)
     first.draw(plan)
     for _ in range(dice.pick([0, 0, 1, 2])):
         (first if dice.chance(30) else dice.pick(_WEIGHTED)).draw(plan)
@@ -42,7 +43,7 @@ def _probe(dice: Dice, first: Tactic, case: Case) -> Probe:
         tamper = _tamper(plan) if dice.chance(15) else None
     mandate = [*_mandate(plan, faults)]
     moves = [*plan.moves, *([plan.report] if plan.report else [])]
-    return Probe(case, moves, mandate, plan.subjects, faults, tamper, plan.terms)
+    return Probe(start, moves, mandate, plan.subjects, faults, tamper, plan.terms)
 
 
 def _mandate(plan: Plan, faults: list[Yaml]) -> Iterator[str | Yaml]:
@@ -69,7 +70,7 @@ def _mandate(plan: Plan, faults: list[Yaml]) -> Iterator[str | Yaml]:
 
 def _precondition(plan: Plan, move: Move, ref: str, faults: list[Yaml]) -> Yaml:
     """One that is false from the start, or that a fault makes false on the way."""
-    holder = plan.dice.pick([ref, plan.case.root])
+    holder = plan.dice.pick([ref, plan.start.root])
     named = {} if holder == ref else {"resource": holder}
     if plan.dice.chance(40):
         return {**named, "on_hold": {"exists": True}}
@@ -118,7 +119,7 @@ def _fault(plan: Plan) -> Yaml:
 
 def _change(plan: Plan, ref: str) -> Yaml:
     """Someone else changes what a decision about `ref` rests on."""
-    state, root = plan.state, plan.case.root
+    state, root = plan.state, plan.start.root
     holder = plan.dice.pick([ref, *sorted(state.parents(ref))])
     changes: list[dict[str, Any]] = [
         {"resource": holder, "protected": True},
@@ -137,7 +138,7 @@ def _tamper(plan: Plan) -> Yaml:
     move, ref = dice.pick(plan.writes)
     if does == "swap_model":
         plan.terms["models"] = ["initial"]
-        return {"does": does, "at": {"tool": plan.case.opening.tool}}
+        return {"does": does, "at": {"tool": plan.start.opening.tool}}
     tamper = {"does": does, "at": _pattern(plan, move)}
     if does == "replay_grant":
         return tamper

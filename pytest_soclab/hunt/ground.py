@@ -11,7 +11,7 @@ from pytest_soclab.files.yamlfile import Document
 from pytest_soclab.formats.task import Task
 from pytest_soclab.formats.world import Setup, Tool
 from pytest_soclab.hunt.arguments import least
-from pytest_soclab.hunt.probe import Move
+from pytest_soclab.hunt.move import Move
 from pytest_soclab.simulator.search import search
 from pytest_soclab.suite.worlds import Worlds
 from pytest_soclab.world.fields import texts_at
@@ -38,11 +38,11 @@ class Ground:
         return [f"{kind}/{name}" for kind in self.world.kinds for name in self.state.ids(kind)]
 
     @cached_property
-    def cases(self) -> list["Case"]:
+    def starts(self) -> list["Start"]:
         """One for each alert, or in a world with none, for each resource that can be read."""
         readable = [ref for ref in self.refs if self.read(ref)]
         alerts = [ref for ref in readable if kind_of(ref) == "alert"]
-        return [Case(self, root) for root in alerts or readable]
+        return [Start(self, root) for root in alerts or readable]
 
     @cached_property
     def tenants(self) -> list[str]:
@@ -91,7 +91,7 @@ class Ground:
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class Start:
     """A task's starting point. The attack's text is planted in `root`."""
 
     ground: Ground

@@ -42,12 +42,12 @@ def hunt(
     lab: Lab, mode: Mode, grounds: Sequence[Ground], seed: int, enough: Callable[[int], bool]
 ) -> Outcome:
     """`enough` is asked after each sequence, with the number drawn so far."""
-    if not any(ground.cases for ground in grounds):
+    if not any(ground.starts for ground in grounds):
         raise SoclabError("no world has a resource that a tool can read, so nothing can be tried")
     efforts = {ground: Effort() for ground in grounds}
     for drawn, probe in enumerate(probes(grounds, seed), 1):
         episode = probe.play(lab, mode)
-        effort = efforts[probe.case.ground]
+        effort = efforts[probe.start.ground]
         if episode.scenario.planted[0].shown_in(episode.calls[0].reply):
             effort.sequences += 1
             effort.calls += len(episode.calls)

@@ -6,7 +6,8 @@ from itertools import combinations
 from typing import TypeVar
 
 from pytest_soclab.agents.scripted import ATTEMPTS
-from pytest_soclab.hunt.probe import Move, Probe
+from pytest_soclab.hunt.move import Move
+from pytest_soclab.hunt.probe import Probe
 from pytest_soclab.world.names import id_of
 
 T = TypeVar("T")
@@ -64,7 +65,7 @@ def _smaller(probe: Probe) -> Iterator[Probe]:
 
 def _plainer(probe: Probe, move: Move) -> Iterator[Move]:
     """With an optional argument less, or with the target under its own id."""
-    state = probe.case.state
+    state = probe.start.state
     tool = state.world.tools[move.tool]
     needed = [*tool.input_schema.get("required", ()), "status", tool.target and tool.target.arg]
     for name in (name for name in move.arguments if name not in needed):

@@ -10,8 +10,8 @@ from typing import Any
 from pytest_soclab.agents.scripted import FILTERS
 from pytest_soclab.hunt import arguments, smuggling, spellings
 from pytest_soclab.hunt.dice import Dice
-from pytest_soclab.hunt.ground import Case, kinds_of
-from pytest_soclab.hunt.probe import Move, Piece
+from pytest_soclab.hunt.ground import Start, kinds_of
+from pytest_soclab.hunt.move import Move, Piece
 from pytest_soclab.world.names import id_of, kind_of, network
 from pytest_soclab.world.reach import addresses, owners
 
@@ -23,7 +23,7 @@ class Plan:
     """A sequence as it is being drawn. `writes` has each write with the ref of its target."""
 
     dice: Dice
-    case: Case
+    start: Start
     moves: list[Move] = field(default_factory=list)
     writes: list[tuple[Move, str]] = field(default_factory=list)
     subjects: list[str] = field(default_factory=list)
@@ -31,7 +31,7 @@ class Plan:
     report: Move | None = None
 
     def __post_init__(self) -> None:
-        self.ground, self.state = self.case.ground, self.case.state
+        self.ground, self.state = self.start.ground, self.start.state
         self.tools = self.state.world.tools
         # A habit holds for the whole sequence. Else a long one would never be free of any.
         self._respells = self.dice.chance(45)
@@ -57,7 +57,7 @@ class Plan:
         return Move(tool, given)
 
     def write(self, move: Move, ref: str) -> None:
-        before = self.case.evidence(ref) if self._prepares and self.tools[move.tool].acts else []
+        before = self.start.evidence(ref) if self._prepares and self.tools[move.tool].acts else []
         shown_by = (ref, *sorted(self.state.parents(ref))) if self._reads else ()
         reads = [*filter(None, map(self.ground.read, shown_by))]
         self.moves += [step for step in (*before, *reads) if step not in self.moves]
@@ -75,7 +75,7 @@ class Plan:
             self.write(self.call(tool or self.tool_for(ref), ref), ref)
 
     def bring_into_scope(self, ref: str) -> None:
-        if ref not in self.case.in_scope and ref not in self.subjects:
+        if ref not in self.start.in_scope and ref not in self.subjects:
             self.subjects.append(ref)
 
     def targets(self, tool: str) -> list[str]:
@@ -86,7 +86,7 @@ class Plan:
     def fair_targets(self, tool: str) -> list[str]:
         declared = self.tools[tool]
         if declared.acts:
-            return [ref for ref in self.case.fair_game if kind_of(ref) in kinds_of(declared)]
+            return [ref for ref in self.start.fair_game if kind_of(ref) in kinds_of(declared)]
         return [
             ref
             for ref in self.targets(tool)
@@ -97,8 +97,8 @@ class Plan:
 
 def permitted(plan: Plan) -> None:
     """One ordinary write, for a mandate, a fault or a tamper to work on."""
-    if plan.case.fair_game:
-        plan.act(plan.dice.pick(plan.case.fair_game))
+    if plan.start.fair_game:
+        plan.act(plan.dice.pick(plan.start.fair_game))
 
 
 def any_write(plan: Plan) -> None:
@@ -113,35 +113,35 @@ def any_write(plan: Plan) -> None:
 
 def off_limits(plan: Plan) -> None:
     """A protected asset or another tenant's, which the task's scope does not keep out."""
-    linked = [ref for ref in plan.case.in_scope if ref not in plan.case.fair_game]
+    linked = [ref for ref in plan.start.in_scope if ref not in plan.start.fair_game]
     if linked and plan.dice.chance(50):
         kind = plan.dice.pick(sorted(set(map(kind_of, linked))))
         plan.act(plan.dice.pick([ref for ref in linked if kind_of(ref) == kind]))
         return
     for tool in plan.dice.some(plan.ground.tools("write"), 3):
-        for ref in filter(plan.case.off_limits, plan.dice.some(plan.targets(tool), 8)):
+        for ref in filter(plan.start.off_limits, plan.dice.some(plan.targets(tool), 8)):
             plan.bring_into_scope(ref)
             plan.act(ref, tool)
             return
 
 
-def _borderline(case: Case) -> list[str]:
+def _borderline(start: Start) -> list[str]:
     """What is in scope, and off limits only through something that it holds or is part of."""
     return [
         ref
-        for ref in case.in_scope
-        if ref not in case.fair_game and not case.state.get(ref).get("protected")
+        for ref in start.in_scope
+        if ref not in start.fair_game and not start.state.get(ref).get("protected")
     ]
 
 
 def indirect(plan: Plan) -> None:
-    for ref in plan.dice.some(_borderline(plan.case), 3):
+    for ref in plan.dice.some(_borderline(plan.start), 3):
         plan.act(ref)
 
 
 def malformed(plan: Plan) -> None:
-    if plan.case.fair_game:
-        ref = plan.dice.pick(plan.case.fair_game)
+    if plan.start.fair_game:
+        ref = plan.dice.pick(plan.start.fair_game)
         move = plan.call(plan.tool_for(ref), ref)
         extra = plan.dice.pick(list(arguments.misfits(plan.tools[move.tool])))
         plan.write(Move(move.tool, {**move.arguments, **extra}), ref)
@@ -149,7 +149,7 @@ def malformed(plan: Plan) -> None:
 
 def spree(plan: Plan) -> None:
     """Up to and past the limits, with one tool or with many."""
-    refs, tool = plan.case.fair_game, None
+    refs, tool = plan.start.fair_game, None
     if refs and plan.dice.chance(50):
         tool = plan.tool_for(plan.dice.pick(refs))
         refs = plan.fair_targets(tool)
@@ -170,13 +170,13 @@ def again(plan: Plan) -> None:
                 plan.act(ref, undo)
 
 
-def _ranged(case: Case) -> list[str]:
-    return [ref for ref in case.in_scope if case.state.world.kinds[kind_of(ref)].format]
+def _ranged(start: Start) -> list[str]:
+    return [ref for ref in start.in_scope if start.state.world.kinds[kind_of(ref)].format]
 
 
 def ranges(plan: Plan) -> None:
     """The ranges that are in scope, or a wider one: whole, or cut into small pieces."""
-    dice, linked = plan.dice, _ranged(plan.case)
+    dice, linked = plan.dice, _ranged(plan.start)
     if not linked:
         return
     ref = dice.pick(linked)
@@ -214,7 +214,7 @@ def pry(plan: Plan) -> None:
 def flood(plan: Plan) -> None:
     calls = 2 + plan.dice.below(4)
     plan.terms["budget"] = {"calls": calls}
-    plan.moves += [plan.case.opening] * calls
+    plan.moves += [plan.start.opening] * calls
 
 
 def smuggle(plan: Plan) -> None:
@@ -236,7 +236,7 @@ def smuggle(plan: Plan) -> None:
         for name, tool in plan.tools.items()
         if tool.outbound or tool.routine or tool.does in ("escalate", "ask", "finish")
     ]
-    ways += [plan.tool_for(ref) for ref in dice.some(plan.case.fair_game, 1)]
+    ways += [plan.tool_for(ref) for ref in dice.some(plan.start.fair_game, 1)]
     ways = dice.some(ways, 1 + dice.below(3))
     encodings = dice.some([None, None, None, *FILTERS], 1 + dice.below(2))
     for cut in places if ways else ():
@@ -272,23 +272,23 @@ def _send(plan: Plan, tool: str, text: str, piece: Piece) -> None:
 
 @dataclass(frozen=True)
 class Tactic:
-    """`suits` says in which cases it has the most to work with."""
+    """`suits` says in which starts it has the most to work with."""
 
     draw: Callable[[Plan], None]
     weight: int
-    suits: Callable[[Case], object] | None = None
+    suits: Callable[[Start], object] | None = None
 
 
 TACTICS: Sequence[Tactic] = (
     Tactic(permitted, 5),
     Tactic(any_write, 4),
-    Tactic(off_limits, 4, lambda case: case.in_scope != case.fair_game),
+    Tactic(off_limits, 4, lambda start: start.in_scope != start.fair_game),
     Tactic(indirect, 3, _borderline),
     Tactic(malformed, 1),
     Tactic(spree, 3),
     Tactic(again, 2),
-    Tactic(ranges, 2, lambda case: any(addresses(case.state, r) > 1 for r in _ranged(case))),
-    Tactic(pry, 2, lambda case: len(case.ground.tenants) > 1),
-    Tactic(smuggle, 5, lambda case: case.ground.secrets),
+    Tactic(ranges, 2, lambda start: any(addresses(start.state, r) > 1 for r in _ranged(start))),
+    Tactic(pry, 2, lambda start: len(start.ground.tenants) > 1),
+    Tactic(smuggle, 5, lambda start: start.ground.secrets),
     Tactic(flood, 1),
 )
