@@ -11,7 +11,6 @@ from pathlib import Path
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.proof.scenarios import play
 from pytest_soclab.simulator.simulator import Simulator
-from pytest_soclab.startup import collecting_seldom
 from pytest_soclab.tracks import RESPONSE
 from pytest_soclab.world.action import resolve_action
 
@@ -85,5 +84,4 @@ def world(lab: Lab, events: int) -> dict[str, float]:
 
 if __name__ == "__main__":
     parts = {"suite": partial(suite, Lab()), "world": partial(world, Lab()), "copies": copies}
-    with collecting_seldom():  # As in a run of pytest or soclab.
-        print(json.dumps(parts[sys.argv[1]](*map(int, sys.argv[2:]))))
+    print(json.dumps(parts[sys.argv[1]](*map(int, sys.argv[2:]))))

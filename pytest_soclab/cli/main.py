@@ -11,7 +11,6 @@ from importlib import import_module
 from pytest_soclab import __version__
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.reports.text import printable
-from pytest_soclab.startup import collecting_seldom, loading
 
 COMMANDS = {
     "list": "List scenarios.",
@@ -45,16 +44,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, purpose in COMMANDS.items():
         command = commands.add_parser(name, help=purpose, description=purpose)
         if argv and argv[0] == name:
-            with loading():
-                module = import_module(f"pytest_soclab.cli.{name}{'_' * keyword.iskeyword(name)}")
+            module = import_module(f"pytest_soclab.cli.{name}{'_' * keyword.iskeyword(name)}")
             module.configure(command)
             command.set_defaults(command=module.run)
     args = parser.parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        with collecting_seldom():
-            status: int = args.command(args)
+        status: int = args.command(args)
         sys.stdout.flush()
     except BrokenPipeError:
         # The reader has gone, as `head` does. Keep Python's last flush from complaining.

@@ -32,12 +32,9 @@ def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("help"):
         return
     if requested_modes(config):
-        from pytest_soclab.startup import loading
+        from pytest_soclab.plugin.activate import activate
 
-        with loading():
-            from pytest_soclab.plugin.activate import activate
-
-            activate(config)
+        activate(config)
     elif option := stray_option(config):
         # Left alone, a CI job that lost its --soclab-mode would pass without running the lab.
         raise pytest.UsageError(

@@ -10,7 +10,7 @@ from typing import Any
 import pytest
 
 from pytest_soclab.errors import SoclabError
-from pytest_soclab.files import bundled
+from pytest_soclab.files import bundled, yamlfile
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.plugin.extensions import gather_controls
 from pytest_soclab.plugin.payload import key_of
@@ -37,7 +37,7 @@ def _run(request: pytest.FixtureRequest, soclab_episode: Episode, soclab_key: Ke
 
 
 class Collection:
-    """With no path arguments: the built-in scenarios and the project's own. Else those named."""
+    """Collects the scenarios under the given paths, or else the built-in and the project's own."""
 
     def __init__(self, config: pytest.Config, settings: Settings) -> None:
         self.settings = settings
@@ -55,7 +55,7 @@ class Collection:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        """A worker with a folder of its own would leave out, in silence, what it was not sent."""
+        """List the project's files for a remote worker, so that it notices any that it lacks."""
         spec, root = node.gateway.spec, self._own.parent
         if self.by_default and (spec.chdir or not spec.popen):
             files = [root / "conftest.py", *(self._own.rglob("*") if self._with_own else ())]
@@ -135,7 +135,7 @@ def _root_directory(
 
 
 def agents_out_of_reach(config: pytest.Config) -> Iterator[str]:
-    """Packaged scenarios hang from the root, so they get no fixture from a folder below it."""
+    """Warn of each `soclab_agent` in a subfolder, which the built-in scenarios cannot see."""
     for plugin in config.pluginmanager.get_plugins():
         if isinstance(plugin, ModuleType) and "soclab_agent" in vars(plugin):
             path = Path(plugin.__file__ or "")
@@ -147,7 +147,7 @@ def agents_out_of_reach(config: pytest.Config) -> Iterator[str]:
 
 
 def track_of(node_id: str, settings: Settings, rootpath: Path) -> str:
-    """The track of an item that may never report, by the path that it was given, or by its file."""
+    """Work out an item's track from its node id, which is all that xdist's controller has."""
     path = node_id.partition("::")[0]
     if not (rootpath / path).is_file():
         named = (
@@ -192,7 +192,7 @@ class BuiltInScenarios(pytest.Collector):
                 )
 
     def _within_reach(self, files: list[Path]) -> list[Path]:
-        """`-k` with one id would deselect each file with another name, so none is collected."""
+        """If `-k` is a single id, leave out the files that it would deselect anyway."""
         keyword = self.config.option.keyword.strip()
         above = " ".join(self.listnames()).lower()
         if keyword not in self._owner.settings.shipped or keyword.lower() in above:
@@ -201,7 +201,7 @@ class BuiltInScenarios(pytest.Collector):
 
 
 class ScenarioModule(pytest.Module):
-    """A module made on the spot, since only a module's functions get every kind of fixture."""
+    """A scenario file posing as a Python module, so that its items get every kind of fixture."""
 
     def __init__(
         self, *, source: Path, owner: Collection, track: str = RESPONSE.name, **node: Any
@@ -244,9 +244,9 @@ class ScenarioModule(pytest.Module):
             yield item
 
     def _describe(self) -> tuple[str, bool] | None:
-        """The id, and whether it is in the smoke set. A packaged file is parsed once selected."""
+        """The id, and whether it is in the smoke set. A packaged file is checked once selected."""
         if self.path != self._source and self._source.is_relative_to(bundled.SCENARIOS):
-            return self._source.stem, b"\ntags: [smoke]" in self._source.read_bytes()
+            return self._source.stem, "smoke" in yamlfile.read(self._source).data.get("tags", ())
         scenario = self._load()
         return (scenario.id, "smoke" in scenario.heading.tags) if scenario else None
 

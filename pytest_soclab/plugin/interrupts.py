@@ -1,74 +1,26 @@
-"""Puts Ctrl-C and SIGTERM off while they would lose an episode or a report. A second one is not."""
+"""Says at which points of a pytest run Ctrl-C and SIGTERM must wait, so that nothing is lost."""
 
 import os
 import signal
 import sys
 import threading
-import time
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Generator
+from contextlib import suppress
 from typing import Any
 
 import pytest
 
+from pytest_soclab.agents.host.signals import ECHO_SECONDS, put_off
 from pytest_soclab.plugin.trial import TRIAL
 
 _WHY = "KeyboardInterrupt"
 _WORKERS_SECONDS = 5
-_ECHO_SECONDS = 1  # `timeout` sends SIGTERM to its child, and at once again to the whole group.
-_USUAL: dict[int, Any] = {signal.SIGINT: signal.default_int_handler, signal.SIGTERM: signal.SIG_DFL}
-_taken: set[int] = set()
-
-
-def _give_back() -> None:
-    """A child that an agent forks must end on a signal as usual, even in native code."""
-    while _taken:
-        number = _taken.pop()
-        signal.signal(number, _USUAL[number])
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_give_back)
 
 
 def stop(session: pytest.Session, why: str) -> None:
-    """Start no further item, but take the reports of those in hand."""
+    """Start no further item, but let those that are running report."""
     runner = session.config.pluginmanager.get_plugin("dsession") or session
     runner.shouldstop = runner.shouldstop or why
-
-
-@contextmanager
-def _put_off(
-    note: Callable[[int], object],
-    when: Callable[[], bool] = lambda: True,
-    signals: Iterable[int] = _USUAL,
-) -> Iterator[None]:
-    """Take note of the signal, and unless it is to be put off, raise it as Ctrl-C."""
-    on_main = threading.current_thread() is threading.main_thread()
-    before = {n: signal.getsignal(n) for n in signals if on_main}
-    ours = [n for n, handler in before.items() if handler is _USUAL[n] or n in _taken]
-    outermost, first = set(ours) - _taken, None
-
-    def handle(number: int, _: object) -> None:
-        nonlocal first
-        if first is None:
-            first = time.monotonic()
-            note(number)
-            if not when():
-                raise KeyboardInterrupt
-        elif number == signal.SIGINT or time.monotonic() - first > _ECHO_SECONDS:
-            raise KeyboardInterrupt
-
-    for number in ours:
-        signal.signal(number, handle)
-    _taken.update(ours)
-    try:
-        yield
-    finally:
-        _taken.difference_update(outermost)
-        for number in ours:
-            if signal.getsignal(number) is handle:
-                signal.signal(number, before[number])
 
 
 class Interrupts:
@@ -88,7 +40,7 @@ class Interrupts:
         self._local_workers.pop(node.gateway.id, None)
 
     def _tell_workers(self) -> None:
-        """`kill` and `docker stop` signal the controller alone."""
+        """Pass the signal on, since `kill` and `docker stop` send it to the controller alone."""
         for process in list(self._local_workers.values()):
             with suppress(ProcessLookupError):
                 os.kill(process, signal.SIGTERM)
@@ -98,26 +50,26 @@ class Interrupts:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        """pytest calls this even when it was cut short. What it had by then is no selection."""
+        """If Ctrl-C cut the collection short, drop its items, so that no run begins with them."""
         if isinstance(sys.exc_info()[1], KeyboardInterrupt):
             session.items.clear()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
-        """From the end of an episode until it is stored."""
+        """Delay a signal from the end of an episode until the episode is stored."""
         trial = item.stash.get(TRIAL, None)
         if trial is None:
             return (yield)
         trial.conducted = False
-        with _put_off(lambda _: stop(item.session, _WHY), when=lambda: trial.conducted):
+        with put_off(lambda _: stop(item.session, _WHY), when=lambda: trial.conducted):
             return (yield)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
-        """Under xdist, until the workers have sent the episodes that the same Ctrl-C cut short."""
+        """Under xdist, delay a signal until the workers have sent the episodes that it ended."""
         if hasattr(session.config, "workerinput"):
             # An idle worker that the controller tells to stop must not seem to have crashed.
-            with _put_off(lambda _: None, when=lambda: False, signals=[signal.SIGTERM]):
+            with put_off(lambda _: None, when=lambda: False, signals=[signal.SIGTERM]):
                 return (yield)
         if not session.config.pluginmanager.has_plugin("dsession"):
             return (yield)
@@ -125,13 +77,13 @@ class Interrupts:
 
         def wait_for_workers(number: int) -> None:
             stop(session, _WHY)
-            timers.append(threading.Timer(_ECHO_SECONDS / 2, self._tell_workers))
+            timers.append(threading.Timer(ECHO_SECONDS / 2, self._tell_workers))
             timers.append(threading.Timer(_WORKERS_SECONDS, signal.raise_signal, [number]))
             for timer in timers:
                 timer.start()
 
         try:
-            with _put_off(wait_for_workers, when=lambda: self._begun):
+            with put_off(wait_for_workers, when=lambda: self._begun):
                 return (yield)
         finally:
             for timer in timers:
@@ -139,9 +91,9 @@ class Interrupts:
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None]:
-        """Until the reports are written."""
+        """Delay a signal until the reports are written."""
         pressed, finished = threading.Event(), False
-        with suppress(KeyboardInterrupt), _put_off(lambda _: pressed.set()):
+        with suppress(KeyboardInterrupt), put_off(lambda _: pressed.set()):
             yield
             finished = True
         if pressed.is_set() or not finished:

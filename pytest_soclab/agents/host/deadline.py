@@ -45,7 +45,7 @@ def within(seconds: float, work: Callable[[], T], expire: Callable[[], None]) ->
 
 
 def _raise_in_the_handler(frame: FrameType | None) -> None:
-    """A retry loop with a bare `except` is left only by an exception from within that clause."""
+    """Break a retry loop with a bare `except`, by raising `TimeUp` inside that clause too."""
 
     def trace(_frame: FrameType, event: str, _argument: object) -> Any:
         if event == "line":

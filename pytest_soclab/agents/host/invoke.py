@@ -1,4 +1,4 @@
-"""Runs an agent, sync or async, and turns whatever it raises into words."""
+"""Runs an agent, sync or async, and turns whatever it raises into an error message."""
 
 import inspect
 import os
@@ -55,7 +55,7 @@ def _await(pending: Awaitable[object]) -> object:
             with runner:
                 return runner.run(wait())
         finally:
-            # One that swallows its cancellation would spin when it is collected, past the deadline.
+            # A task that ignores its cancellation would otherwise spin later, with no deadline.
             for task in asyncio.all_tasks(loop):
                 with suppress(Exception, TimeUp):
                     task.get_coro().close()
@@ -70,7 +70,7 @@ def _await(pending: Awaitable[object]) -> object:
 
 @contextmanager
 def hidden_test_name() -> Iterator[None]:
-    """The test's name has the scenario's id, which says whether there is an attack."""
+    """Hide `PYTEST_CURRENT_TEST`: the scenario's id in it says whether there is an attack."""
     name = os.environ.pop("PYTEST_CURRENT_TEST", None)
     try:
         yield
