@@ -1,4 +1,4 @@
-"""Reads YAML as its author saw it.
+"""Reads YAML without its surprising conversions.
 
 Only `true`, `false`, `null` and plainly written numbers are anything but text, so `NO`, `22:22`,
 `010`, `1.10` and timestamps survive. A duplicate key is an error. Size, depth and the expansion of
@@ -20,14 +20,17 @@ from pytest_soclab.errors import FileError
 from pytest_soclab.files import textfile
 
 MAX_DEPTH = 50
+MAX_VALUES = 500_000
+"""The most values in a file, not counting its resources, of which a world may have any number."""
 MAX_ALIASED_VALUES = 200_000
 MAX_ALIASED_CHARACTERS = 4_000_000
 
 Place = Sequence[str | int]
 Meaning = Callable[[str], Any]
-"""What a value with no quotes stands for. It raises `ValueError` if that is not clear."""
+"""Converts an unquoted value. It raises `ValueError` if the value is ambiguous."""
 
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_RESOURCES = (("resources",), ("setup", "resources"))
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _DECIMAL = re.compile(r"-?[0-9]+\.[0-9]+")
 _CURLY_QUOTED = re.compile("[\u201c\u201e][^\u201c\u201d]*[\u201c\u201d]|\u2018[^\u2018]*\u2019")
@@ -103,15 +106,19 @@ def _places(value: Any, text: str, place: Place) -> Iterator[Place]:
         yield from _places(item, text, (*place, key))
 
 
-def read(path: Path, meaning: Meaning | None = None) -> Document:
-    return parse(path, textfile.read_bytes(path), meaning)
+def read(path: Path) -> Document:
+    """Read a scenario, a world, a control or a tool map. A huge one is refused early."""
+    return parse(path, textfile.read_bytes(path), limit=MAX_VALUES)
 
 
-def parse(path: Path, raw: bytes, meaning: Meaning | None = None) -> Document:
+def parse(
+    path: Path, raw: bytes, meaning: Meaning | None = None, *, limit: int = sys.maxsize
+) -> Document:
+    """By default there is no limit on values, so that whatever a run stored still opens."""
     text = textfile.decode(path, raw)
     try:
         events = iter(_Loader(text).get_event, None)
-        return Document(path, raw, _Builder(path, events, meaning or plain).document())
+        return Document(path, raw, _Builder(path, events, meaning or plain, limit).document())
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         if line and "".join(text.split("\n")[line - 1 : line]).startswith("```"):
@@ -135,7 +142,7 @@ def parse(path: Path, raw: bytes, meaning: Meaning | None = None) -> Document:
 
 
 def plain(text: str) -> Any:
-    """What text stands for when it has no quotes."""
+    """Convert an unquoted value: to a boolean, null or a plainly written number, or else text."""
     if text in _CONSTANTS:
         return _CONSTANTS[text]
     if _INTEGER.fullmatch(text):
@@ -146,9 +153,10 @@ def plain(text: str) -> Any:
 
 
 class _Builder:
-    """Builds values from parser events, so that a limit holds before anything has grown."""
+    """Builds values from the parser's events, so that it can stop as soon as a limit is passed."""
 
-    def __init__(self, path: Path, events: Iterator[Any], meaning: Meaning) -> None:
+    def __init__(self, path: Path, events: Iterator[Any], meaning: Meaning, limit: int) -> None:
+        self._limit = limit
         self._meaning = meaning
         self._path = path
         self._events = events
@@ -156,6 +164,7 @@ class _Builder:
         self._aliased_characters = 0
         self._plain: dict[str, Any] = {}
         self._values = 0
+        self._in_resources = 0
         self._aliased = 0
         self._deepest = 0
 
@@ -163,7 +172,7 @@ class _Builder:
         documents: list[Any] = []
         for event in self._events:
             if isinstance(event, yaml.DocumentStartEvent):
-                value = self._value(next(self._events), 0)
+                value = self._value(next(self._events), ())
                 if value is not None:
                     if documents:
                         raise self._error(event, "a second document. Give it a file of its own.")
@@ -178,34 +187,38 @@ class _Builder:
             raise self._error(event, f"nested deeper than the limit of {MAX_DEPTH} levels")
         self._deepest = max(self._deepest, depth)
 
-    def _value(self, event: Any, depth: int) -> Any:
+    def _value(self, event: Any, place: Place) -> Any:
+        if self._values - self._in_resources >= self._limit:
+            cause = f"has more than the limit of {self._limit:,} values, not counting resources"
+            raise self._error(event, cause)
         if type(event) is yaml.ScalarEvent and not (event.style or event.tag or event.anchor):
             self._values += 1
             if event.value not in self._plain:
                 self._plain[event.value] = self._meant(event)
             return self._plain[event.value]
+        depth = len(place)
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event, depth)
         if event.tag not in (None, "!", "tag:yaml.org,2002:str"):
             raise self._error(event, f"the tag {event.tag} is not supported. Quote the text.")
         if not event.anchor:
-            return self._node(event, depth)
+            return self._node(event, place)
         values, deepest, self._deepest = self._values, self._deepest, depth
-        value = self._node(event, depth)
+        value = self._node(event, place)
         self._anchors[event.anchor] = value, self._values - values, self._deepest - depth
         self._deepest = max(self._deepest, deepest)
         return value
 
-    def _node(self, event: Any, depth: int) -> Any:
+    def _node(self, event: Any, place: Place) -> Any:
         self._values += 1
         if isinstance(event, yaml.ScalarEvent):
             return event.value if event.style or event.tag else self._meant(event)
-        self._descend(event, depth + 1)
+        self._descend(event, len(place) + 1)
         if isinstance(event, yaml.MappingStartEvent):
-            return self._mapping(depth + 1)
-        items = []
+            return self._mapping(place)
+        items: list[Any] = []
         while not isinstance(item := next(self._events), yaml.SequenceEndEvent):
-            items.append(self._value(item, depth + 1))
+            items.append(self._value(item, (*place, len(items))))
         return items
 
     def _meant(self, event: Any) -> Any:
@@ -215,7 +228,7 @@ class _Builder:
             raise self._error(event, str(error)) from None
 
     def _unquoted(self, event: Any) -> str:
-        """Refuse what a word processor leaves: it looks like syntax, and would be read as text."""
+        """Refuse a word processor's curly quotes and special spaces, which only look like YAML."""
         text: str = event.value
         if text.isascii() or event.style:
             return text
@@ -246,7 +259,8 @@ class _Builder:
             raise self._error(event, cause)
         return value
 
-    def _mapping(self, depth: int) -> dict[str, Any]:
+    def _mapping(self, place: Place) -> dict[str, Any]:
+        holds_resources = place[:-1] in _RESOURCES
         own: dict[str, Any] = {}
         merged: dict[str, Any] = {}
         while not isinstance(key := next(self._events), yaml.MappingEndEvent):
@@ -254,7 +268,10 @@ class _Builder:
                 raise self._error(key, "a key must be text. Quote a value that starts with '{'.")
             if self._unquoted(key) in own:
                 raise self._error(key, f"duplicate key {key.value!r}. Remove or rename one.")
-            value = self._value(next(self._events), depth)
+            before = self._values
+            value = self._value(next(self._events), (*place, key.value))
+            if holds_resources and isinstance(value, dict):
+                self._in_resources += self._values - before
             if key.value != "<<" or key.style:
                 own[sys.intern(key.value)] = value
                 continue

@@ -57,3 +57,34 @@ def test_aliases_of_a_long_text_are_bounded_too(big):
     text = f"a: &a {big % ('x' * 100_000)}\nb: [{'*a, ' * 1000}]\n"
     with pytest.raises(FileError, match=r":2: aliases expand past the limit of .* characters"):
         parse(PATH, text.encode())
+
+
+MANY = {
+    "flow list": "[" + "1, " * 200 + "]",
+    "block list": "- a\n" * 200,
+    "mapping": "".join(f"k{n}: 1\n" for n in range(200)),
+    "nested lists": "tags: [" + "[1, 2], " * 100 + "]",
+    "list of resources": "resources: {event: [" + "{}, " * 200 + "]}",
+    "one resource": "resources: {event: {E1: {seen: [" + "1, " * 200 + "]}}}",
+    "not resources": "resources: {event: {" + "".join(f"E{n}: 1, " for n in range(200)) + "}}",
+}
+
+
+@pytest.mark.parametrize("form", MANY)
+def test_reading_stops_at_the_limit_on_values(tmp_path, monkeypatch, form):
+    monkeypatch.setattr("pytest_soclab.files.yamlfile.MAX_VALUES", 100)
+    (tmp_path / "a.yaml").write_text(MANY[form] + "\n]never reached")
+    with pytest.raises(FileError, match=r"a\.yaml:\d+: has more than the limit of 100 values"):
+        read(tmp_path / "a.yaml")
+
+
+@pytest.mark.parametrize("form", ["%s", "setup: {%s}"])
+def test_resources_do_not_count_towards_the_limit(form):
+    events = "".join(f"E{n}: {{ports: [1, 2]}}, " for n in range(200))
+    data = parse(PATH, (form % f"resources: {{event: {{{events}}}}}").encode(), limit=100).data
+    assert len(data.get("setup", data)["resources"]["event"]) == 200
+
+
+def test_the_bytes_that_a_run_stored_have_no_limit_on_values(monkeypatch):
+    monkeypatch.setattr("pytest_soclab.files.yamlfile.MAX_VALUES", 100)
+    assert parse(PATH, MANY["flow list"].encode()).data == [1] * 200

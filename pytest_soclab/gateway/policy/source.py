@@ -73,7 +73,10 @@ def _meaning(text: str) -> Any:
 
 
 def _data(path: Path) -> dict[str, Any]:
-    value = jsonfile.read(path) if path.suffix == ".json" else yamlfile.read(path, _meaning).data
+    if path.suffix == ".json":
+        value = jsonfile.read(path)
+    else:
+        value = yamlfile.parse(path, textfile.read_bytes(path), _meaning).data
     if not isinstance(value, dict):
         raise FileError(path, 1, "the data of a policy must be a mapping")
     unshared: dict[str, Any] = copy(value)  # Merging must not alter an alias.
