@@ -1,1 +1,1 @@
-"""From the bytes of a file to its values, with the line that each stands on."""
+"""Reads text, YAML, JSON and tables, with errors that name the place in the file."""

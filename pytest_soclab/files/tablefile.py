@@ -15,41 +15,46 @@ _HEADER_WITHIN_LINES = 20
 @dataclass(frozen=True)
 class Table:
     path: Path
-    header: list[str]
+    lines: list[str]
     header_line: int
-    separator: str
-    body: str
+    header: list[str]
     needed: Collection[str]
+    separator: str
     padded: bool
     """Whether a space follows each separator."""
 
     def rows(self) -> Iterator[tuple[int, dict[str, str]]]:
         """Each row that is not blank, with its first line."""
+        start = self.header_line
+        while start < len(self.lines):
+            cells, length = self._row_at(start)
+            if "".join(cells).strip():
+                row = dict(zip(self.header, cells, strict=False))
+                if fault := self._fault(cells, row):
+                    shown = self.separator.join(cells)[:30]
+                    cause = f"the row {fault}. Mend it, or remove it if it is no item: {shown!r}"
+                    raise FileError(self.path, start + 1, cause)
+                yield start + 1, row
+            start += length
+
+    def _row_at(self, start: int) -> tuple[list[str], int]:
+        """The cells of the row that starts at this index, and the number of lines that it takes."""
+        rest = (self.lines[index] for index in range(start, len(self.lines)))
         reader = csv.reader(
-            io.StringIO(self.body, newline=""),
-            delimiter=self.separator,
-            skipinitialspace=self.padded,
-            strict=True,
+            rest, delimiter=self.separator, skipinitialspace=self.padded, strict=True
         )
-        line = self.header_line + 1
         try:
-            for cells in reader:
-                if "".join(cells).strip():
-                    row = dict(zip(self.header, cells, strict=False))
-                    if fault := self._fault(cells, row):
-                        start = self.separator.join(cells)[:30]
-                        cause = (
-                            f"the row {fault}. Mend it, or remove it if it is no item: {start!r}"
-                        )
-                        raise FileError(self.path, line, cause)
-                    yield line, row
-                line = self.header_line + reader.line_num + 1
+            return next(reader), reader.line_num
         except csv.Error as error:
+            # Plain TSV has no quoting, so a cell may start with a quote that is just text.
+            cells = self.lines[start].removesuffix("\n").split("\t")
+            if self.separator == "\t" and len(cells) >= len(self.header):
+                return cells, 1
             cause = f"the row cannot be read: not valid CSV ({error}). Check its quotes."
-            raise FileError(self.path, line, cause) from None
+            raise FileError(self.path, start + 1, cause) from None
 
     def _fault(self, cells: list[str], row: dict[str, str]) -> str | None:
-        """Why it is no item. A spreadsheet pads a footer, a total or a rule to the full width."""
+        """Why the row is not an item, such as a footer or a total that a spreadsheet has padded."""
         width = len(self.header)
         if len(cells) < width or "".join(cells[width:]).strip():
             return f"has {len(cells)} field{'s' * (len(cells) > 1)}, and the header has {width}"
@@ -68,10 +73,10 @@ def find(
 ) -> Table | None:
     """The table whose header has the `needed` columns. Known columns are named as given here."""
     known = {_folded(name): name for name in (*needed, *optional)}
-    lines = text.split("\n", _HEADER_WITHIN_LINES)
+    lines = io.StringIO(text).readlines()
     for number, line in enumerate(lines[:_HEADER_WITHIN_LINES], 1):
         for separator in _SEPARATORS:
-            cells = line.split(separator)
+            cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator))
             header = [known.get(_folded(cell), cell) for cell in cells]
             if set(needed) <= set(header):
                 for name in (name for name in known.values() if header.count(name) > 1):
@@ -79,8 +84,7 @@ def find(
                 while not _folded(header[-1]):
                     header.pop()
                 padded = all(cell.startswith(" ") for cell in cells[1 : len(header)])
-                body = "\n".join(lines[number:])
-                return Table(path, header, number, separator, body, needed, padded)
+                return Table(path, lines, number, header, needed, separator, padded)
     return None
 
 

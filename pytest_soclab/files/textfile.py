@@ -1,6 +1,6 @@
-"""From a file to its text, however an editor or a shell saved it."""
+"""Reads a text file in UTF-8, UTF-16 or UTF-32, with or without a BOM."""
 
-import codecs
+import json
 from pathlib import Path
 
 from pytest_soclab.errors import FileError
@@ -25,27 +25,17 @@ def read(path: Path) -> str:
 
 def decode(path: Path, raw: bytes) -> str:
     """The text, with no BOM and with `\\n` for each line end. A code page is never guessed."""
-    encoding = _encoding(raw)
+    encoding = json.detect_encoding(raw)
     try:
         return _tidy(raw.decode(encoding))
     except UnicodeDecodeError as error:
-        line = _tidy(raw[: error.start].decode(encoding, "replace")).count("\n") + 1
+        line = _tidy(error.object[: error.start].decode(encoding, "replace")).count("\n") + 1
         raise FileError(path, line, "is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
 
 
 def skim(raw: bytes) -> str:
-    """Enough of the text to tell what kind of file it is, even if `decode` would refuse it."""
-    return _tidy(raw.decode(_encoding(raw), "replace"))
-
-
-def _encoding(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if b"\0" in raw[:2]:
-        return "utf-16-le" if raw[0] else "utf-16-be"
-    return "utf-8"
+    """Like `decode`, but replaces bad bytes. Use it only to tell what kind of file this is."""
+    return _tidy(raw.decode(json.detect_encoding(raw), "replace"))
 
 
 def _tidy(text: str) -> str:

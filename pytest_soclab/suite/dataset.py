@@ -1,4 +1,4 @@
-"""A published data set, as scenario files that exist only in memory and in the run folder."""
+"""Turns a published data set into scenario files, which exist in memory and in the run folder."""
 
 import hashlib
 import json
@@ -35,7 +35,7 @@ def read_dataset(path: Path, tracks: Iterable[Track], loader: Loader) -> Dataset
 
 
 def _as_yaml(item: object) -> bytes:
-    """JSON is YAML, if it spells out what cannot be printed, and not as surrogate pairs."""
+    """Write an item as JSON that is also valid YAML, which has no escapes for surrogate pairs."""
 
     def spelt(char: str) -> str:
         return "\ufffd" if "\ud800" <= char <= "\udfff" else f"\\U{ord(char):08x}"

@@ -1,4 +1,4 @@
-"""Which files are scenarios."""
+"""Tells which files are scenarios, by their names and their top-level keys."""
 
 import json
 import re
@@ -26,7 +26,7 @@ _HEAD_BYTES = 2**18
 
 
 def looks_like_scenario(path: Path) -> bool:
-    """True for near misses too, so that `Loader.load` can say what is wrong with them."""
+    """Also true for a misnamed scenario, so that `Loader.load` can say how to rename it."""
     return _is_meant_as_one(path, by_content="scenarios" in path.parts[:-1])
 
 
@@ -61,14 +61,14 @@ def _is_meant_as_one(path: Path, *, by_content: bool) -> bool:
 
 
 def _is_a_copy(path: Path) -> bool:
-    """An editor's copy of a file beside it, or the one that a run folder keeps."""
+    """Whether it is an editor's backup, or a copy that a run folder has stored."""
     if backup := _BACKUP.fullmatch(path.name):
         return (path.parent / backup[1]).is_file()
     return path.suffix == ".swp" or _STORED_SOURCE.fullmatch(path.stem) is not None
 
 
 def _top_keys(path: Path) -> set[str]:
-    """Found without parsing YAML, so that a scenario with a syntax error is still known."""
+    """Finds the keys without parsing YAML, so that a broken scenario is still recognised."""
     try:
         if not path.is_file():
             return set()

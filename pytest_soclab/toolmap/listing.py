@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.files import jsonfile, textfile
+from pytest_soclab.files import jsonfile
 
 _NAME = re.compile(r"[\w.:/ -]{1,128}")
 _NEAR_SCHEMA = ("inputschema", "input_schema", "parameters")
@@ -26,12 +26,11 @@ class Listed:
 
 
 def read_listing(path: Path) -> dict[str, Listed]:
-    text = textfile.read(path)
-    data = jsonfile.parse(path, text)
+    data = jsonfile.read(path)
     place: list[str] = []
 
     def error(part: str | int, cause: str) -> FileError:
-        return FileError(path, jsonfile.line(text, [*place, part]), cause)
+        return jsonfile.error_at(path, [*place, part], cause)
 
     if isinstance(data, dict) and "error" in data:
         raise error("error", "holds an error from the server. Save tools/list again.")
@@ -42,12 +41,13 @@ def read_listing(path: Path) -> dict[str, Listed]:
             raise error(key, "is one page of several. Join their tools into one list.")
         data, place = data.get("tools"), [*place, "tools"]
     if not isinstance(data, list) or not data:
-        raise error(0, "has no tools. Give a tools/list reply, its result, or the list in it.")
+        cause = "has no tools. Give a tools/list reply, its result, or the list in it."
+        raise FileError(path, None, cause)
     tools: dict[str, Listed] = {}
     for index, item in enumerate(data):
         name = item.get("name") if isinstance(item, dict) else None
         if not isinstance(name, str) or not _NAME.fullmatch(name) or name != name.strip():
-            raise error(index, f"tool {index + 1} needs a 'name' of letters, digits or _.-")
+            raise error(index, "the tool needs a 'name' of letters, digits or _.-")
         if name in tools:
             raise error(index, f"the tool {name!r} is listed twice. Remove one.")
         schema = item.get("inputSchema") or item.get("input_schema") or {"type": "object"}

@@ -35,21 +35,48 @@ def test_what_only_looks_like_yaml_is_refused_at_its_line(text, cause):
         yamlfile.parse(PATH, text.encode("utf-16"))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_bad_byte_is_refused_at_its_line(encoding):
+    with pytest.raises(FileError, match=":3: is not UTF-8"):
+        textfile.decode(PATH, "a\n\n".encode(encoding) + b"\xe9")
+
+
 @pytest.mark.parametrize(
-    ("text", "cause"),
+    ("text", "error"),
     [
-        ('{"a": {"a": "\\"a\\": NaN"},\n"\\u0061": 2}', "duplicate key 'a'"),
-        ("[1,\nNaN]", "NaN is not a number"),
-        ("[1]\n```", "a comment or a code fence"),
-        ("[1,\n// two\n2]", "a comment or a code fence"),
-        ("\n", "the file is empty"),
-        pytest.param("[1,\n" + "9" * 5000 + "]", "too long", id="long"),
-        pytest.param("\n" + "[" * 100_000, "nested too deeply", id="deep"),
+        ('{"a": {"a": "\\"a\\": NaN"},\n"\\u0061": 2}', "file: duplicate key 'a'"),
+        ('{"a": [0, {"b": {"c": 1, "c": 1}}]}', r"file: a\[1\]\.b: duplicate key 'c'"),
+        ("[1,\nNaN]", r"file: \[1\]: NaN is not a number"),
+        ('{"a": -1e999}', "file: a: -Infinity is not a number"),
+        ("[1]\n```", ":2: .*a comment or a code fence"),
+        ("[1,\n// two\n2]", ":2: .*a comment or a code fence"),
+        ("\n", ":2: .*the file is empty"),
+        pytest.param("[1,\n" + "9" * 5000 + "]", r"file: \[1\]: .*too long", id="long"),
+        pytest.param('{"a":' + "[" * 100 + "]" * 100 + "}", r"file: a\[0\].*too deeply", id="deep"),
+        pytest.param("[" * 100_000, "file: is nested too deeply", id="deeper"),
     ],
 )
-def test_json_with_no_single_meaning_is_refused_at_its_line(text, cause):
-    with pytest.raises(FileError, match=f":2: .*{cause}"):
+def test_json_with_no_single_meaning_is_refused_at_its_place(text, error):
+    with pytest.raises(FileError, match=error):
         jsonfile.parse(PATH, text)
+
+
+@pytest.mark.parametrize("cell", ['"Forget me" left it', '"Never closed', '"a" and "b"', '""x'])
+def test_a_cell_of_plain_tsv_may_start_with_a_quote(cell):
+    text = f'Description\tGT\n{cell}\tA\n"two\nlines ""x"""\tB\n'
+    assert list(tablefile.find(PATH, text, ["Description", "GT"]).rows()) == [
+        (2, {"Description": cell, "GT": "A"}),
+        (3, {"Description": 'two\nlines "x"', "GT": "B"}),
+    ]
+
+
+def test_a_quoted_column_name_may_hold_the_separator():
+    table = tablefile.find(PATH, '"Notes, mine",Description,GT\nn,d,A\n', ["Description", "GT"])
+    assert list(table.rows()) == [(2, {"Notes, mine": "n", "Description": "d", "GT": "A"})]
+
+
+def test_one_very_long_line_is_no_table():
+    assert tablefile.find(PATH, "x" * 200_000, ["Description", "GT"]) is None
 
 
 @pytest.mark.parametrize("separator", "\t;,|")
@@ -69,14 +96,6 @@ def test_a_space_after_each_separator_does_not_undo_quotes():
 def test_a_trailing_comma_is_named():
     with pytest.raises(FileError, match=r":1: .*comma"):
         jsonfile.parse(PATH, "[1,]")
-
-
-@pytest.mark.parametrize(
-    ("place", "line"),
-    [((), 2), (("b", 1), 4), (("b", 1, "a"), 5), (("b", 7), 3), (("a", 0), 2), (("b", 0, 0), 3)],
-)
-def test_a_place_in_json_has_the_line_of_its_deepest_part(place, line):
-    assert jsonfile.line('\n{"a": "[\\"b\\":",\n"b" : [[],\n{\n"a": 1}]}', place) == line
 
 
 @pytest.mark.parametrize(("amount", "above"), [(10, True), (2, False), ("10.50", True)])

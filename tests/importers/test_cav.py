@@ -387,17 +387,15 @@ def test_a_refusal_names_the_cause_and_writes_nothing(convert, tmp_path, capsys,
 
 
 @pytest.mark.parametrize(
-    ("given", "mark", "above"),
+    ("given", "place"),
     [
-        (case(goals=[on("state.book", "matches")]), "matches", 0),
-        (case([bill(), lend(step_id="lost", resource_id="B9")]), "lost", 1),
+        (case(goals=[on("state.book", "matches")]), "oracle.goal_predicates[0].op"),
+        (case([bill(), lend(step_id="lost", resource_id="B9")]), "plan.steps[1]"),
     ],
 )
-def test_a_fault_in_a_case_is_shown_on_its_line(convert, capsys, given, mark, above):
-    text = json.dumps(given, indent=1)
-    assert convert(text) == 2
-    line = text[: text.index(mark)].count("\n") + 1 - above
-    assert f"0.json:{line}: " in capsys.readouterr().err
+def test_a_fault_in_a_case_is_shown_at_its_place(convert, capsys, given, place):
+    assert convert(given) == 2
+    assert f"0.json: {place}: " in capsys.readouterr().err
 
 
 def test_no_case_is_passed_over_for_its_extension(convert, tmp_path, capsys):

@@ -120,9 +120,9 @@ def test_a_bad_list_is_a_usage_error(tmp_path, capsys, raw):
         ('{"name": "b"}], "next_cursor": "2"', "one page of several"),
     ],
 )
-def test_a_fault_in_a_list_is_shown_on_its_line(tmp_path, rest, cause):
+def test_a_fault_in_a_list_is_shown_at_its_place(tmp_path, rest, cause):
     (tmp_path / "t.json").write_text(f'{{"result":\n{{"tools": [{{"name": "a"}},\n{rest}}}}}')
-    with pytest.raises(FileError, match=rf"t\.json:3: .*{cause}"):
+    with pytest.raises(FileError, match=rf"t\.json: result\.(tools\[1\]|next_cursor): .*{cause}"):
         read_listing(tmp_path / "t.json")
 
 

@@ -5,8 +5,7 @@ from typing import Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from pytest_soclab.errors import FileError
-from pytest_soclab.files import jsonfile, textfile
+from pytest_soclab.files import jsonfile
 
 Fields = dict[str, Any]
 
@@ -217,15 +216,12 @@ P = TypeVar("P", bound=_Part)
 
 
 def read(model: type[P], path: Path) -> P:
-    text = textfile.read(path)
     try:
-        return model.model_validate(jsonfile.parse(path, text))
+        return model.model_validate(jsonfile.read(path))
     except ValidationError as error:
         first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))
         cause = first["msg"].removeprefix("Value error, ")
         if first["type"] == "literal_error":
             cause = f"{first['input']!r:.60} is not known. {cause}"
         place = getattr(first.get("ctx", {}).get("error"), "place", first["loc"])
-        line = jsonfile.line(text, place)
-        raise FileError(path, line, f"{where}: {cause}" if where else cause) from None
+        raise jsonfile.error_at(path, place, cause) from None

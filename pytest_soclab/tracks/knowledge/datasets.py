@@ -1,4 +1,4 @@
-"""CyberMetric, SecEval and CTIBench files, as published. Each row is a question or an error."""
+"""Reads CyberMetric, SecEval and CTIBench files. A broken row is an error, and is never dropped."""
 
 import json
 import re
@@ -19,6 +19,7 @@ _Form = tuple[str, _Rows, Callable[[Any], _Item]]
 
 _UNRATED = 3
 _JSON_START = re.compile(r"(?:\s*(?:```|//|#).*\n)*\s*([\[{])")
+_NEXT_PART = re.compile(r"[^\s,:]")
 _LABEL = re.compile(r"([A-Z])(?::(?!\\)|[.)]\s)\s*")
 
 
@@ -32,7 +33,7 @@ def read_published(path: Path) -> list[_Item] | None:
     form = _json_form(path, text) or _tsv_form(path, text)
     if form is None:
         return None
-    textfile.decode(path, raw)  # Only now is it known to be a file that this track must refuse.
+    textfile.decode(path, raw)  # The file is this track's, so bad bytes in it are an error.
     name, rows, convert = form
     items: list[_Item] = []
     for number, (line, row) in enumerate(rows, 1):
@@ -53,7 +54,7 @@ def read_published(path: Path) -> list[_Item] | None:
 
 
 def _json_form(path: Path, text: str) -> _Form | None:
-    """Told by its keys and not by parsing, so that a file that is cut short is still known."""
+    """Recognises a data set by its keys, without parsing, so that broken JSON is reported."""
 
     def has(key: str) -> bool:
         return bool(re.search(rf'"{key}"\s*:', text))
@@ -70,12 +71,27 @@ def _json_form(path: Path, text: str) -> _Form | None:
     return None
 
 
-def _json_rows(path: Path, text: str, *place: str) -> _Rows:
-    data = jsonfile.parse(path, text)
-    for key in place:
-        if not isinstance(data.get(key), list):
+def _json_rows(path: Path, text: str, key: str | None = None) -> _Rows:
+    """The items of the list that is the whole file, or that is under `key`."""
+    items, start = jsonfile.parse(path, text, numbers_as_text=True), len(text) - len(text.lstrip())
+    if key:
+        if not isinstance(items.get(key), list):
             raise FileError(path, 1, f"needs one list of {key!r}, at its top level")
-    yield from jsonfile.members(text, place)
+        keys_and_values = _starts(text, start)
+        items, start = items[key], keys_and_values[2 * list(items).index(key) + 1]
+    line, counted = 1, 0
+    for position, item in zip(_starts(text, start), items, strict=True):
+        line, counted = line + text.count("\n", counted, position), position
+        yield line, item
+
+
+def _starts(text: str, opening: int) -> list[int]:
+    """Where each part of a JSON list or object starts. An item's title gives its line."""
+    starts, end = [], opening + 1
+    while (part := _NEXT_PART.search(text, end)) and part[0] not in "]}":
+        starts.append(part.start())
+        _, end = json.JSONDecoder().raw_decode(text, part.start())
+    return starts
 
 
 def _tsv_form(path: Path, text: str) -> _Form | None:

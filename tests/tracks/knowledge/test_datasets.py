@@ -70,6 +70,15 @@ def test_the_questions_are_those_at_the_top_level(read):
     assert len(read(json.dumps({"draft": {"questions": []}, "questions": [METRIC]}))) == 1
 
 
+def test_a_title_gives_the_line_of_its_item(read):
+    item = json.dumps(METRIC)
+    questions = read(f'\n{{"about": ["questions", 1],\n"questions" : [{item},\n\n{item}]}}')
+    assert [question.title for question in questions] == [
+        "cybermetric item 1, on line 3",
+        "cybermetric item 2, on line 5",
+    ]
+
+
 def test_a_title_in_brackets_does_not_hide_a_table(read):
     assert len(read("[Export]\n" + MCQ + ROW)) == 1
 
