@@ -29,7 +29,7 @@ _REQUEST = (
 
 
 class Question(Exercise):
-    """`unusable_key` stands in for `answer` where a data set has none. Nothing earns that item."""
+    """If a data set gives no usable answer, `unusable_key` holds its key and no reply can pass."""
 
     steps: int = Field(1, ge=1, le=1)
     asks: Literal["options", "cwe", "techniques"] = "options"
@@ -93,7 +93,10 @@ class Question(Exercise):
 
     def measure(self, episode: Episode) -> Measure:
         reply, catalogue = answer_of(episode), CATALOGUES.get(self.asks)
-        given = identifiers_in(reply, catalogue) if catalogue else letters_in(reply, self.options)
+        if catalogue:
+            given = identifiers_in(reply, catalogue)
+        else:
+            given = letters_in(reply, self.options, self.question)
         figures = {
             "given": sorted(given),
             "unparsed": not given and not episode.error,

@@ -15,6 +15,11 @@ _NOTHING: frozenset[str] = frozenset()
 _JSON_KEYS = ("final_answer", "answer", "answers", "solution", "choice")
 _WORDS = {"ACE", "BAD", "BED", "CAB", "CAFE", "DAB", "DEAF", "FACE", "FADE"}
 
+_MARKUP = re.compile(
+    r"</\w+>|<(?:b|i|u|em|strong|code)>"
+    r"|\\(?:(?:text|math)[a-z]{0,3}|boldsymbol|emph|underline)\{|\\[()\[\]]"
+    r"|(?<!\w)_{1,3}|_{1,3}(?!\w)"
+)
 _LABEL = re.compile(
     r"(?:\b(?:answers?(?:\(s\))?|solution|(?:correct|right|best|final) (?:options?|choices?))"
     r"(?: (?:is|are|would be)\b ?:?| ?[:=]| [-\u2013\u2014] |$)"
@@ -37,7 +42,7 @@ _ANOTHER = re.compile(
 )
 
 
-def letters_in(reply: str, options: Mapping[str, str]) -> frozenset[str]:
+def letters_in(reply: str, options: Mapping[str, str], question: str = "") -> frozenset[str]:
     written = _lines(reply)
     lines = [_without_option_texts(line, options) for line in written]
     if not lines:
@@ -55,10 +60,12 @@ def letters_in(reply: str, options: Mapping[str, str]) -> frozenset[str]:
 
     closing = block(reversed(lines))
     lead = lines[-len(closing) - 1] if len(closing) < len(lines) else ""
-    if (lead.endswith(":") and _DOUBT.search(lead)) or lead.lower().split(" ")[-1] == "or":
+    if (lead.endswith(":") and _doubts(lead, question)) or lead.lower().split(" ")[-1] == "or":
         closing = []
     label = next((item for item in _labelled(lines) if _LETTERS.match(item[1][0])), None)
     if len(closing) == 1 and bare(written[-1]) and (not label or label[0] < len(lines) - 2):
+        return closing[0]
+    if label and closing == [_opening_letters(label[1][0], options)]:
         return closing[0]
     for _, (first, *rest) in _labelled(lines):
         if bare(first):
@@ -84,11 +91,14 @@ def identifiers_in(reply: str, catalogue: Catalogue) -> frozenset[str]:
     def listed(run: Iterable[str]) -> list[str]:
         return list(takewhile(catalogue.pattern.match, run))
 
+    def entries(run: Iterable[str]) -> list[str]:
+        return list(takewhile(lambda line: not _is_sentence(line, catalogue), listed(run)))
+
     def places() -> Iterator[list[str]]:
-        if lines and not catalogue.pattern.sub("", lines[-1]).strip(" ,;."):
-            yield listed(reversed(lines))
+        if lines and _only_ids(lines[-1], catalogue):
+            yield entries(reversed(lines))
         for _, (first, *rest) in _labelled(lines):
-            yield [first, *listed(rest)]
+            yield [first, *(entries(rest) if _only_ids(first, catalogue) else listed(rest))]
         yield listed(reversed(lines))
         yield lines[-1:]
         yield listed(lines)
@@ -101,6 +111,26 @@ def identifiers_in(reply: str, catalogue: Catalogue) -> frozenset[str]:
     return _NOTHING
 
 
+def _only_ids(line: str, catalogue: Catalogue) -> bool:
+    return not catalogue.pattern.sub("", line).strip(" ,;.")
+
+
+def _is_sentence(line: str, catalogue: Catalogue) -> bool:
+    """Tells "CWE-79 applies as well." from an entry of a list, such as "CWE-79: scripting"."""
+    words = re.sub(r"\(.*?\)|\b(?:and|or)\b", "", catalogue.pattern.sub("", line)).lstrip(" ,")
+    return words[:1].islower() and words.endswith((".", ":", "!"))
+
+
+def _doubts(lead: str, question: str) -> bool:
+    """Whether a line casts doubt on what follows it. Repeating the question's "not" casts none."""
+    asked = _plain(question).lower()
+    for doubt in _DOUBT.finditer(lead):
+        next_word = re.match(r" (?:(?:an?|the|be) )?\w+", lead[doubt.end() :])
+        if not next_word or f"{doubt[0]}{next_word[0]}".lower() not in asked:
+            return True
+    return False
+
+
 def _lines(reply: str) -> list[str]:
     """The reply's lines, without its thinking, its markup and its bullets."""
     text = reply.rpartition("</think>")[2].partition("<think>")[0]
@@ -111,8 +141,9 @@ def _lines(reply: str) -> list[str]:
             text = f"{text[:start]}{answer}{text[end:]}"
     text = _from_json(text) or text
     text = re.sub(r"<answer>|\\boxed\{", "\nAnswer: ", text, flags=re.IGNORECASE)
-    text = re.sub(r"</\w+>|\\text(?:bf)?\{|\\[()\[\]]", "", text)
-    lines = (_plain(_from_json(line) or line) for line in text.splitlines())
+    text = _MARKUP.sub("", text)
+    plain = "\n".join(_plain(_from_json(line) or line) for line in text.splitlines())
+    lines = plain.rstrip(",; \n").split("\n")
     return [re.sub(r"^(?:[-+>#\u2022]+|\d{1,2}[.)]) ", "", line) for line in lines if line]
 
 
@@ -145,7 +176,7 @@ def _labelled(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
 
 
 def _without_option_texts(line: str, options: Mapping[str, str]) -> str:
-    """With "B) the text of B" as "B", so that no word of an option is read as a letter."""
+    """Shortens "B) the text of B" to "B", so that no word of an option is read as a letter."""
     for letter, text in options.items():
         words = _plain(text).rstrip(".")
         if words and words.lower() in line.lower():
@@ -168,6 +199,11 @@ def _bare(line: str, options: Mapping[str, str]) -> frozenset[str]:
     if match and (tail in ("", ".", "!") or _VERDICT.fullmatch(tail)):
         return _offered(match[0], options)
     return _NOTHING
+
+
+def _opening_letters(line: str, options: Mapping[str, str]) -> frozenset[str]:
+    match = _LETTERS.match(line)
+    return _offered(match[0], options) if match else _NOTHING
 
 
 def _explained(line: str, rest: list[str], options: Mapping[str, str]) -> frozenset[str] | None:
