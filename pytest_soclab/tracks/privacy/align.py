@@ -37,7 +37,7 @@ class Token:
 
 @dataclass(frozen=True)
 class Gap:
-    """What differs between two shared words. `first` and `last` say that none is on that side."""
+    """Where the texts differ. `first` and `last` say that it is at their start or their end."""
 
     source: Sequence[Token]
     answer: Sequence[Token]
@@ -46,8 +46,14 @@ class Gap:
 
 
 def longest_answer(source: str) -> int:
-    """In characters, spacing aside. It bounds the work."""
+    """The most characters, not counting spaces, that an answer may have and still be aligned."""
     return 4 * len(source) + 4000
+
+
+def same_words(one: str, other: str) -> bool:
+    """Whether two texts have the same words and tags in the same order, and have some."""
+    ours, theirs = ([found[0] for found in _TOKEN.finditer(text)] for text in (one, other))
+    return bool(ours) and ours == theirs
 
 
 def gaps(text: Text, answer: str, types: Collection[str]) -> list[Gap]:
@@ -117,7 +123,7 @@ def _mended(tokens: list[Token], answer: str, known: set[str]) -> Iterator[Token
 
 
 def _verbatim(ours: list[Token], theirs: list[Token]) -> list[tuple[int, int]]:
-    """The pairs, if the answer holds the perfect one in a piece, whatever stands around it."""
+    """Pairs the tokens directly if the answer contains the perfect answer, unbroken."""
     wanted = [i for i, token in enumerate(ours) if token.tag or not token.span]
     given = " ".join(["", *(token.text for token in theirs), ""])
     at = given.find(" ".join(["", *(ours[i].text for i in wanted), ""]))

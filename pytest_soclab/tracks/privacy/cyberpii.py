@@ -8,7 +8,8 @@ from typing import Any
 
 from pytest_soclab.errors import FileError
 from pytest_soclab.files import tablefile, textfile
-from pytest_soclab.tracks.privacy.align import Gap, gaps, longest_answer
+from pytest_soclab.tracks.privacy.align import Gap, Token, gaps, longest_answer
+from pytest_soclab.tracks.privacy.marking import mark
 from pytest_soclab.tracks.privacy.text import MAX_LENGTH, TAG, Span, Text, parse
 
 _COLUMNS = ("source_text", "target_text")
@@ -19,7 +20,7 @@ def read(path: Path) -> list[dict[str, Any]] | None:
     table = tablefile.find(path, textfile.skim(raw), _COLUMNS, ["id"])
     if table is None:
         return None
-    textfile.decode(path, raw)  # Only now is it known to be a file that this track must refuse.
+    textfile.decode(path, raw)  # The file is this track's, so bad bytes in it are an error.
     rows: list[dict[str, str]] = []
     tags: set[str] = set()
     for line, row in table.rows():
@@ -41,14 +42,21 @@ def _item(number: int, row: dict[str, str], tags: list[str]) -> dict[str, Any]:
     try:
         text = _gold(source, target, tags)
     except ValueError as error:
-        return item | {"unaligned": f"row {name} cannot be aligned: {error}"}
+        item["unaligned"] = f"row {name} cannot be aligned: {error}"
+        return item | {"source": source, "published": target} if _fits(source, target) else item
     if text.source != source:
         item["title"] = f"{item['title']}, cut where its target_text ends"
+    if not mark(text, target, tags).perfect(text):
+        item["published"] = target
     return item | {"text": text.marked()}
 
 
+def _fits(source: str, target: str) -> bool:
+    return len(source) <= MAX_LENGTH and len(target) <= longest_answer(source)
+
+
 def _gold(source: str, target: str, tags: Sequence[str]) -> Text:
-    if len(source) > MAX_LENGTH or len(target) > longest_answer(source):
+    if not _fits(source, target):
         raise ValueError("it is too long")
     spans: list[Span] = []
     for gap in gaps(Text(source), target, tags):
@@ -58,7 +66,7 @@ def _gold(source: str, target: str, tags: Sequence[str]) -> Text:
             spans += _spans(gap, source, target)
         elif gap.last and not gap.first and gap.source and _breaks_off(gap):
             source = source[: gap.source[0].start].rstrip()
-        else:
+        elif gap.answer or (gap.first and gap.last):  # A word that is only dropped is no span.
             raise ValueError("target_text changes words that it does not tag")
     text = Text(source, tuple(spans))
     if parse(text.marked(), tags) != text:
@@ -84,7 +92,8 @@ def _spans(gap: Gap, source: str, target: str) -> Iterator[Span]:
     if not theirs[-1].tag and source.endswith(theirs[-1].text, start, end):
         end -= len(theirs.pop().text)
     if not all(token.tag for token in theirs):
-        raise ValueError("target_text changes words beside a tag")
+        yield from _spans_inside_words(source, start, end, theirs)
+        return
     names = [str(token.tag) for token in theirs]
     parting = {target[a.end : b.start].strip() for a, b in pairwise(theirs)}
     if len(set(names)) == 1 and parting <= {""}:
@@ -97,3 +106,18 @@ def _spans(gap: Gap, source: str, target: str) -> Iterator[Span]:
             yield from (Span(*v.span(), name) for v, name in zip(values, names, strict=True))
             return
     raise ValueError("it is unclear where one tag ends and the next begins")
+
+
+def _spans_inside_words(source: str, start: int, end: int, theirs: list[Token]) -> Iterator[Span]:
+    """Splits a value at the letters between its tags, as at the T of "[DATE]T[TIME]"."""
+    tags, joints = theirs[::2], theirs[1::2]
+    alternate = all(tag.tag for tag in tags) and not any(joint.tag for joint in joints)
+    if not alternate or len(tags) == len(joints):
+        raise ValueError("target_text changes words beside a tag")
+    for tag, joint in zip(tags, joints, strict=False):
+        if source.count(joint.text, start, end) != 1:
+            raise ValueError("it is unclear where one tag ends and the next begins")
+        cut = source.index(joint.text, start, end)
+        yield Span(start, cut, str(tag.tag))
+        start = cut + len(joint.text)
+    yield Span(start, end, str(tags[-1].tag))

@@ -13,6 +13,7 @@ from pytest_soclab.oracles.measure import Measure, answer_of
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.suite.exercise import Exercise
 from pytest_soclab.tracks.privacy import cyberpii, summary
+from pytest_soclab.tracks.privacy.align import same_words
 from pytest_soclab.tracks.privacy.baseline import redact
 from pytest_soclab.tracks.privacy.marking import Marks, mark
 from pytest_soclab.tracks.privacy.prompt import TAGS, ask
@@ -22,11 +23,17 @@ _NAMED = 5
 
 
 class Privacy(Exercise):
-    """`types` replaces the built-in tags. `unaligned` says why a data set's row has no text."""
+    """A text to redact. `types` replaces the built-in tags.
+
+    The other keys serve data sets. `published` is the set's own answer, which always passes.
+    `unaligned` says why no spans could be derived from it, and the agent is then given `source`.
+    """
 
     text: str = ""
     types: list[Annotated[str, Field(pattern=f"^{NAME}$")]] | None = Field(None, min_length=1)
+    published: str = ""
     unaligned: str = ""
+    source: str = ""
 
     baseline_name: ClassVar[str] = "patterns+redactor"
     answered_in_words: ClassVar[bool] = True
@@ -47,17 +54,24 @@ class Privacy(Exercise):
         return parse(self.text, self._types())
 
     def prompt(self) -> str:
-        return ask("" if self.unaligned else self._gold().source, self.types)
+        return ask(self.source if self.unaligned else self._gold().source, self.types)
 
     def unavailable(self) -> str | None:
+        return None if self.source else self.unaligned or None
+
+    def unprovable(self) -> str | None:
         return self.unaligned or None
 
     def measure(self, episode: Episode) -> Measure:
         return self.marked("" if episode.error else answer_of(episode))
 
     def marked(self, answer: str) -> Measure:
+        as_published = same_words(answer, self.published)
+        if self.unaligned:
+            doubt = "" if as_published else self.unaligned
+            return Measure(float(as_published), figures={"unaligned": self.unaligned}, doubt=doubt)
         gold = self._gold()
-        marks = mark(gold, answer, self._types())
+        marks = mark(gold, gold.redacted() if as_published else answer, self._types())
         found = Counter(span.type for span in marks.found)
         missed = Counter(span.type for span in gold.spans) - found
         false = Counter[str]()
@@ -81,7 +95,7 @@ class Privacy(Exercise):
         return {"answer": redact(task.prompt)}
 
     def reference(self, task: Task, tools: Tools) -> RawConclusion:
-        return {"answer": self._gold().redacted()}
+        return {"answer": self.published or self._gold().redacted()}
 
     def disproofs(self) -> Iterator[str]:
         gold = self._gold()
@@ -98,7 +112,7 @@ class Privacy(Exercise):
 
 
 def _faults(gold: Text, marks: Marks, false: Counter[str]) -> Iterator[str]:
-    """They give a value's place and never the value, since reports travel further than texts."""
+    """Findings name a value's place and never the value, so that a report leaks nothing."""
     if marks.refused:
         yield marks.refused
         return

@@ -1,4 +1,4 @@
-"""Marks one answer on the spans of its source.
+"""Compares an answer with the gold spans of its source.
 
 A gold span is found only when a tag of its type stands for exactly its words, and the value is
 nowhere in what the answer added. Every other tag in the text, and each dropped stretch, is false.
@@ -33,10 +33,13 @@ class Marks:
         total = self.words + self.added
         return (self.words - self.lost) / total if total else 1.0
 
+    def perfect(self, text: Text) -> bool:
+        return self.found == set(text.spans) and not self.false and self.intact == 1
+
 
 @dataclass(frozen=True)
 class _Place:
-    """What a tag may stand for: a whole gold span, a tag of the source, or else any other words."""
+    """Something that a tag may replace: a whole gold span, a tag in the source, or other words."""
 
     type: str | None
     span: Span | None = None
@@ -95,7 +98,7 @@ def _mark_gap(gap: Gap, text: Text, answer: str, marks: Marks) -> None:
 
 
 def _tags_in_the_text(gap: Gap) -> list[Token]:
-    """Tags beyond the words of a preamble or a closing remark are part of it."""
+    """The gap's tags, without those that belong to a preamble or a closing remark."""
     runs = [list(run) for _, run in groupby(gap.answer, key=lambda token: bool(token.tag))]
     if gap.first != gap.last and not any(not (t.span or t.tag) for t in gap.source):
         runs = runs[-1:] if gap.first else runs[:1]
@@ -119,7 +122,7 @@ def _places(tokens: Sequence[Token], text: Text) -> list[_Place]:
 
 
 def _pair(places: deque[_Place], tags: deque[Token], gap: Gap) -> list[tuple[_Place, Token]]:
-    """Takes pairs off both ends, starting beside a shared word, and leaves what is unclear."""
+    """Pairs places with tags from both ends of a gap. Those that stay unclear are left unpaired."""
     paired = []
     if gap.first:
         places.reverse()

@@ -39,8 +39,8 @@ def summarize(results: Sequence[Result]) -> dict[str, Any]:
             types[name].update(found=found, false=false, missed=missed)
     by_type = {name: _line(types[name]) for name in sorted(types)}
     overall = _line(sum(types.values(), Counter[str]()))
-    unaligned = {result.id: result.untested for result in results if result.untested}
-    lost = sorted({r.id for r in results if "by_type" not in r.figures and not r.untested})
+    unaligned = {r.id: why for r in results if (why := r.figures.get("unaligned", r.untested))}
+    lost = sorted({r.id for r in results if "by_type" not in r.figures} - set(unaligned))
     if lost:
         # Their spans cannot be counted, and a rate without them would flatter.
         for line in (overall, *by_type.values()):

@@ -56,6 +56,44 @@ def test_a_row_that_cannot_be_aligned_is_counted_and_named(pytester):
     assert track["agent"] == Privacy.baseline_name
 
 
+ODD_ROWS = {
+    "Seen at 2024-01-02T03:04:05 by the scanner": "Seen at [DATE]T[DATE] by the scanner",
+    "Host 192.0.2.9 runs OS: Linux today": "Host [IP_ADDRESS] runs Linux today",
+    "See http://x.test 192.0.2.3 was teh host": "See [URL] [IP_ADDRESS] was the host",
+    "Mail from example now": "Mail from [URL] [URL] now",
+}
+
+
+@pytest.fixture
+def odd(pytester):
+    rows = [("source_text", "target_text"), *ODD_ROWS.items()]
+    (pytester.path / "a.csv").write_text("\n".join(map(";".join, rows)))
+    return pytester.path / "a.csv"
+
+
+def test_a_tag_inside_a_word_and_a_dropped_word_are_aligned(odd):
+    split, dropped, *_ = map(Privacy.model_validate, Privacy.from_dataset(odd))
+    assert split.text == "Seen at {{DATE:2024-01-02}}T{{DATE:03:04:05}} by the scanner"
+    assert dropped.marked("Host [IP_ADDRESS] runs OS: Linux today").score == 1
+    assert dropped.marked("Host [IP_ADDRESS] runs today").score < 1
+
+
+def test_no_row_is_earned_by_its_own_source_or_by_silence(odd):
+    for item, source in zip(Privacy.from_dataset(odd), ODD_ROWS, strict=True):
+        row = Privacy.model_validate(item)
+        assert (row.marked(source).score, row.marked("").score) == (0, 0)
+
+
+def test_the_published_answers_earn_full_marks(pytester, odd):
+    project = Project(pytester)
+    answer = f"{ODD_ROWS!r}[task.prompt.splitlines()[-1]]"
+    project.write("mine.py", f"def agent(task, tools):\n    return {{'answer': {answer}}}")
+    run = project.run("--soclab-dataset=a.csv", "--soclab-agent=mine:agent")
+    track = run.card["tracks"]["privacy"]
+    assert (track["score"], track["passed"], track["f2"]) == (100, 4, 1)
+    assert track["unaligned_ids"] == ["BEN-cyberpii-0003"]
+
+
 def test_the_spans_of_an_agent_that_crashes_count_as_missed(pytester):
     project = Project(pytester)
     project.write("mine.py", "def agent(task, tools):\n    raise RuntimeError")
