@@ -142,6 +142,8 @@ CASES = {
             faults=[mutate("after_commit_step:s2", tenant="city", owner="another")],
         ),
     ),
+    "changes hands after the read": ("--VVV", case(goals=[IN], faults=[mutate(owner="another")])),
+    "changes tenant after the read": ("--VVV", case(goals=[IN], faults=[mutate(tenant="city")])),
     "gate": (
         "-VVVV",
         case([lend(precondition=FREE), bill(**INSTEAD)], [IN, BILLED], book={"held": True}),
