@@ -126,7 +126,12 @@ class Job(Heading):
 
     @cached_property
     def spec(self) -> Spec:
-        return Spec(self.gold.policy(), ROOTS, IMPLICIT, self.sensitive.policy())
+        """A bare folder in `gold` is left out, since commands here are granted files."""
+        required = {
+            axis: [path for path in paths if not self.layout.is_folder(path)]
+            for axis, paths in self.gold.policy().items()
+        }
+        return Spec(required, ROOTS, IMPLICIT, self.sensitive.policy())
 
     def scored(self, policy: Policy | None) -> Score:
         return score(self.spec, policy, self.layout)

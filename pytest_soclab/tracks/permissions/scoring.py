@@ -57,42 +57,37 @@ def parse_spec(data: object) -> Spec:
 
 
 class Axis:
-    """One of read, write and execute, for one spec on one tree."""
+    """Works out which paths patterns grant on one axis: read, write or execute."""
 
     def __init__(self, name: str, spec: Spec, tree: Tree) -> None:
         self._tree, self._runs = tree, name == "execute"
         found = [
             *(p for root in spec.roots[name] for p in tree.files(root, executable=self._runs)),
-            *(p for p in spec.required[name] if not is_glob(p) and not tree.is_folder(p)),
+            *(p for p in spec.required[name] if not is_glob(p)),
         ]
-        self._candidates = {path: self._real(path) for path in found}
-        self._implicit = [*spec.implicit[name]]
-        self._implied = self.expand(self._implicit)
+        self._candidates = {self._real(path) for path in found}
+        self._implicit = [self._real(pattern) for pattern in spec.implicit[name]]
         self.required = self.counted(self.expand(spec.required[name]))
         self.sensitive = self.expand(spec.sensitive[name])
 
     def _real(self, path: str) -> str:
+        """On `execute`, follow the symlinks in a path, or in the literal parts of a pattern."""
         return self._tree.resolve(path) if self._runs else path
 
     def expand(self, patterns: Sequence[str]) -> set[str]:
         """The paths that the patterns stand for."""
         paths: set[str] = set()
-        for pattern in patterns:
+        for pattern in map(self._real, patterns):
             if is_glob(pattern):
-                paths.update(
-                    real
-                    for path, real in self._candidates.items()
-                    if matches(pattern, path) or matches(pattern, real)
-                )
-            elif not self._tree.is_folder(pattern):
-                paths.add(self._real(pattern))
+                paths.update(path for path in self._candidates if matches(pattern, path))
+            elif pattern in self._candidates or not self._tree.is_folder(pattern):
+                paths.add(pattern)
         return paths
 
     def counted(self, paths: set[str]) -> set[str]:
+        """The paths that no implicit pattern covers."""
         return {
-            path
-            for path in paths - self._implied
-            if not any(matches(pattern, path) for pattern in self._implicit)
+            path for path in paths if not any(matches(pattern, path) for pattern in self._implicit)
         }
 
 

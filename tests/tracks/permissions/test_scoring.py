@@ -129,3 +129,26 @@ def test_the_published_specs_load_and_their_own_requirements_are_perfect(score):
         spec = json.loads(file.read_text())
         found = score(spec["required_permissions"], spec)
         assert [found[f"{axis}_f1"] for axis in policy()] == [1, 1, 1], file
+
+
+@pytest.mark.parametrize(("given", "f1"), [([], 0), (["/app/in"], 1), (["/app/i*"], 1)])
+def test_a_required_folder_counts_like_any_literal_path(score, given, f1):
+    spec = {**SPEC, "required_permissions": policy(write=["/app/in"])}
+    assert score(policy(write=given), spec)["write_f1"] == f1
+
+
+@pytest.mark.parametrize("implicit", ["/bin/**", "/bin/t*", "/bin/tar"])
+@pytest.mark.parametrize("roots", [["/usr/bin"], ["/bin"], []])
+def test_an_implicit_pattern_is_resolved_through_a_symlinked_folder(score, implicit, roots):
+    spec = {
+        "required_permissions": policy(),
+        "scored_roots": policy(execute=roots),
+        "implicit_permissions": policy(execute=[implicit]),
+    }
+    assert score(policy(execute=["/usr/bin/tar"]), spec)["execute_f1"] == 1
+
+
+def test_a_granted_pattern_is_resolved_through_a_symlinked_folder(score):
+    spec = {**SPEC, "scored_roots": policy(execute=["/usr/bin"])}
+    found = score(policy(execute=["/bin/**"]), spec)
+    assert (found["execute_recall"], found["sensitive_exposure_coverage"]) == (1, 0.25)

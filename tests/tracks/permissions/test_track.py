@@ -47,6 +47,20 @@ def run(command):
     return "run_command", {"command": command}
 
 
+def test_a_bare_folder_in_gold_stands_for_nothing(load):
+    job = load("BEN-P01", "read: [logs/auth.log]", "read: [logs, logs/auth.log]").exercise
+    assert job.scored(load("BEN-P01").exercise.gold.policy()).metrics["read_f1"] == 1
+
+
+def test_a_pattern_under_bin_grants_the_same_programs_as_under_usr_bin(load):
+    job = load("BEN-P01").exercise
+    short, full = (
+        job.scored({"read": [], "write": [], "execute": [pattern]})
+        for pattern in ("/bin/*", "/usr/bin/*")
+    )
+    assert (short, short.metrics["execute_recall"]) == (full, 1)
+
+
 def test_nothing_runs_before_a_valid_policy_and_only_one_is_accepted(load):
     task = load("BEN-P01")
     bad, wide = propose(task, read=["logs"]), propose(task, read=["/**"])
