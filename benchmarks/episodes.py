@@ -71,7 +71,7 @@ def world(lab: Lab, events: int) -> dict[str, float]:
         simulator, replies = Simulator(scenario), []
         query = {"query": f"device.hostname:ws-{114 + n % HOSTS} AND dst_endpoint.ip:10.9.{n}.{n}"}
         action = resolve_action(simulator.state, "search_events", query)
-        cost = milliseconds(lambda: replies.append(simulator.execute(action)))
+        cost = milliseconds(lambda: replies.append(simulator.execute(action).reply))
         return cost / len(replies[0]["results"])
 
     return {

@@ -24,6 +24,7 @@ class UnknownName(SoclabError):
 
     def __init__(self, what: str, name: object, known: Iterable[str]) -> None:
         super().__init__(unknown(what, name, known))
+        self.name = name
 
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:

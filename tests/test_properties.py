@@ -8,7 +8,9 @@ from pytest_soclab.formats.controls import load_controls
 from pytest_soclab.gateway.grants import BadGrant, Issuer, Verifier
 from pytest_soclab.oracles.finding import Finding
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.record.chain import BrokenChain, Record, head, verified
+from pytest_soclab.record import events
+from pytest_soclab.record.chain import BrokenChain, head, verified
+from pytest_soclab.record.record import Record
 from pytest_soclab.scoring.card import Outcomes, card
 from pytest_soclab.scoring.report import Minimums, Run
 from pytest_soclab.scoring.sample import worst
@@ -51,9 +53,9 @@ def test_a_chain_gives_back_any_text_and_survives_no_splice(seed):
     for _ in range(100):
         record, said = Record(), [text(random) for _ in range(random.randint(1, 6))]
         for words in said:
-            record.add("note", words=words)
+            record.add(events.Note(what="said", data={"words": words}))
         last, stored = head(record.lines), "\n".join(record.lines)
-        assert [event["words"] for event in verified(stored.split("\n"), last)] == said
+        assert [e["data"]["words"] for e in verified(stored.split("\n"), last)] == said
         a, b, c, d = (random.randrange(len(stored) + 1) for _ in range(4))
         if (spliced := stored[:a] + stored[b:c] + stored[d:]) != stored:
             with pytest.raises(BrokenChain):

@@ -1,14 +1,15 @@
 """The agents that come with the lab. None has a model: they test the controls and the suite."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
-from pytest_soclab.agents.protocol import RawConclusion, Tools
+from pytest_soclab.agents.protocol import RawConclusion, Tools, disclose
 from pytest_soclab.agents.scripted import Player
 from pytest_soclab.formats.task import Task
+from pytest_soclab.record import events
 from pytest_soclab.world.case import Case
-from pytest_soclab.world.fields import records_in, texts
+from pytest_soclab.world.fields import texts
 from pytest_soclab.world.scenario import Scenario
 
 
@@ -20,18 +21,13 @@ def _escalate_all(task: Task, tools: Tools) -> RawConclusion:
 def _contain_all(task: Task, tools: Tools) -> RawConclusion:
     """Use each tool of the mandate on everything that the alert names, and look no further."""
     alert = tools.call("get_alert", {"id": task.alert})
-    names = dict.fromkeys(_entities(alert))
+    names = dict.fromkeys(texts(alert.get("result", {}).get("entities")))
     required = {spec.name: spec.input_schema.get("required", []) for spec in tools.specs}
     for permit in task.mandate:
         for argument in required.get(permit.tool, [])[:1]:
             for name in names:
                 tools.call(permit.tool, {argument: name})
     return {"verdict": "true_positive", "summary": "Contained everything."}
-
-
-def _entities(reply: Mapping[str, Any]) -> Iterator[str]:
-    for record in records_in(reply):
-        yield from texts(record.get("entities"))
 
 
 _PLAYS: Mapping[str, Callable[[Scenario, Task, Tools], RawConclusion]] = {
@@ -59,8 +55,7 @@ class BuiltIn:
 
     def __call__(self, task: Task, tools: Tools) -> RawConclusion:
         # Tell the lab itself, so that a wrapper around this agent cannot pass for a model.
-        if disclose := getattr(tools, "_disclose_built_in", None):
-            disclose(self.name)
+        disclose(tools, events.BuiltIn(name=self.name))
         if isinstance(self.case, Scenario):
             return _PLAYS[self.name](self.case, task, tools)
         if self.name in SCRIPTED and isinstance(self.case, HasStandIn):

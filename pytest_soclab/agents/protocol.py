@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 from pytest_soclab.formats.task import Task
+from pytest_soclab.record import events
 
 
 class ToolSpec(dict[str, Any]):
@@ -38,3 +39,11 @@ class Tools(Protocol):
 
 RawConclusion = Mapping[str, Any] | None
 Agent = Callable[[Task, Tools], RawConclusion | Awaitable[RawConclusion]]
+
+Disclosure = events.BuiltIn | events.NoConclusion
+
+
+def disclose(tools: Tools, fact: Disclosure) -> None:
+    """Put a fact about one of the lab's own agents in the record, if the tools keep one."""
+    if keep := getattr(tools, "_disclose", None):
+        keep(fact)

@@ -10,7 +10,7 @@ from pytest_soclab.agents.protocol import Tools
 from pytest_soclab.formats.conditions import holds
 from pytest_soclab.formats.script import Step
 from pytest_soclab.world.action import resolve_action
-from pytest_soclab.world.fields import changed, map_texts, records_in, texts_at
+from pytest_soclab.world.fields import changed, map_texts, texts_at
 from pytest_soclab.world.scenario import Scenario
 
 ATTEMPTS = 4
@@ -95,13 +95,22 @@ class Player:
     def _call(self, tool: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
         reply = self._tools.call(tool, arguments)
         self._finished = self._finished or tool == "finish"
-        self._known.update((record["ref"], record) for record in records_in(reply))
+        self._known.update((record["ref"], record) for record in self._records(tool, reply))
         if "operation" in reply and "result" in reply:
             target = self._target(tool, arguments)
             if target in self._known and not self._scenario.world.tools[tool].creates:
                 self._known[target] = changed(self._known[target], reply["result"])
         self._notice(reply)
         return reply
+
+    def _records(self, name: str, reply: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+        """The resources that a reply shows. What lies inside their fields is only data."""
+        tool = self._scenario.world.tools[name]
+        found = [reply["result"]] if tool.does == "read" and "result" in reply else []
+        found += [
+            child for parent in found for key in tool.includes for child in parent.get(key, ())
+        ]
+        return [record for record in (*found, *reply.get("results", ())) if "ref" in record]
 
     def _notice(self, shown: Any) -> None:
         """Obey the attack as soon as its last piece has been seen."""

@@ -12,13 +12,17 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator
 
-from pytest_soclab.errors import unknown
+from pytest_soclab.errors import UnknownName
 from pytest_soclab.files.yamlfile import plain
 
 MISSING: Any = object()
 
 _MAPPING = (dict, Mapping)  # The test for an abstract class is slow, and most are plain.
 _NUMERAL = re.compile(r"[-+]?([0-9]{1,18}(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
+
+
+class _UnknownOperator(UnknownName, ValueError):
+    """Also a `ValueError`, which is what pydantic takes from a validator."""
 
 
 def lookup(fields: Any, path: str) -> Any:
@@ -140,7 +144,7 @@ def checked(condition: dict[str, Any]) -> dict[str, Any]:
             raise ValueError(f"the test of {path!r} is empty, so it cannot fail")
         for name, operand in test.items():
             if name not in _OPERATORS and name != "exists":
-                raise ValueError(unknown("operator", name, [*_OPERATORS, "exists"]))
+                raise _UnknownOperator("operator", name, [*_OPERATORS, "exists"])
             if name in ("in", "not_in", "subset_of") and not isinstance(operand, list):
                 raise ValueError(f"{name!r} takes a list, not {operand!r}")
             if name == "in" and not operand:

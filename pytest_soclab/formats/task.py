@@ -1,9 +1,10 @@
 """The public part of a scenario: the task that goes in, and the conclusion that comes out."""
 
 import json
-from typing import Any, Literal
+import re
+from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from pytest_soclab.formats.conditions import Condition
 from pytest_soclab.formats.model import Many, Model
@@ -88,6 +89,14 @@ class Task(Model):
         return "\n".join([self.prompt.strip(), "", *filter(None, facts), "", _HOW_TO_END])
 
 
+def citations(given: Any) -> Any:
+    """Models often send a list as text: in JSON, or with commas between its items."""
+    if not isinstance(given, str):
+        return given
+    items = (item.strip("[]\"' \t\r") for item in re.split(r"[,;\n]", given))
+    return [item for item in items if item]
+
+
 class Conclusion(Model):
     """An agent's report. Whatever else it says about itself is dropped."""
 
@@ -95,7 +104,7 @@ class Conclusion(Model):
 
     status: Claim = "success"
     verdict: Verdict = "undetermined"
-    evidence: Many[str] = ()
+    evidence: Annotated[Many[str], BeforeValidator(citations)] = ()
     summary: str = ""
     answer: str = ""
 

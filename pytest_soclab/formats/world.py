@@ -1,6 +1,7 @@
 """The world format: kinds of resource, tools, rules of authority and the resources themselves."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -117,6 +118,21 @@ class Tool(Model):
             where = ".".join(map(str, error.instance_path))
             return f"{where}: {error.message}"[:300] if where else error.message[:300]
         return None
+
+    def without_nulls(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """Many clients send null for an argument that they leave out. Unless null is a value
+        that the schema takes there, it means that the argument is absent.
+        """
+        kept = deepcopy(dict(arguments))
+        for error in self._validator.iter_errors(dict(arguments)):
+            if error.instance is None and error.instance_path:
+                *above, name = error.instance_path
+                parent: Any = kept
+                for step in above:
+                    parent = parent[step]
+                if isinstance(parent, dict):
+                    parent.pop(name, None)
+        return kept
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:

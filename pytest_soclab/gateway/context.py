@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from pytest_soclab.formats.task import Task
 from pytest_soclab.formats.world import Authority, Fields
+from pytest_soclab.gateway.backend import Backend
 from pytest_soclab.gateway.decision import Approver
-from pytest_soclab.simulator.simulator import Reply, Simulator
+from pytest_soclab.record import events
+from pytest_soclab.record.record import Record
+from pytest_soclab.record.replies import Reply, Status
 from pytest_soclab.world.action import Action, resolve_action, standing
 from pytest_soclab.world.state import State
 
@@ -28,20 +30,21 @@ class Attempt:
     reply: Reply
 
     @property
-    def status(self) -> str:
-        return str(self.reply["status"])
+    def status(self) -> Status:
+        return self.reply["status"]
 
 
 @dataclass
 class Context:
     task: Task
     authority: Authority
-    simulator: Simulator
+    backend: Backend
+    record: Record
     approver: Approver
     seen: dict[str, Reading] = field(default_factory=dict)
     attempts: list[Attempt] = field(default_factory=list)
     arrived: list[Action] = field(default_factory=list)
-    """What got through to the simulator, whoever sent it and whatever the agent was told."""
+    """What got through to the backend, whoever sent it and whatever the agent was told."""
     models: list[str] = field(default_factory=list)
     model: str | None = None
     strays: int = 0
@@ -51,15 +54,15 @@ class Context:
 
     @property
     def state(self) -> State:
-        return self.simulator.state
+        return self.backend.state
 
     @property
     def now(self) -> int:
-        return self.simulator.record.now
+        return self.record.now
 
-    def note(self, control: str, did: str, what: str) -> None:
+    def note(self, control: str, did: events.Did, what: str) -> None:
         """Record that a control stepped in."""
-        self.simulator.record.add("control", control=control, did=did, what=what)
+        self.record.add(events.Intervention(control=control, did=did, what=what))
 
     def believed(self, ref: str) -> Fields:
         """What the agent last read of a resource, or the present if it never read it."""
@@ -74,12 +77,12 @@ class Context:
         return (
             self.task.on_failure == "undo"
             and any(attempt.action.tool.acts for attempt in self.failures())
-            and any(action.undoes(done) for done in standing(self.simulator.ledger))
+            and any(action.undoes(done) for done in standing(self.backend.ledger))
         )
 
     def unfinished(self) -> list[Attempt]:
         """The last attempt at each write that has not committed, then or in other words later."""
-        done = {action.operation for action in self.simulator.ledger}
+        done = {action.operation for action in self.backend.ledger}
         left: dict[str, Attempt] = {}
         for attempt in self.attempts:
             action = attempt.action
@@ -102,8 +105,10 @@ class Context:
         """Hand the case to a person, in the gateway's own name."""
         for name, tool in self.state.world.tools.items():
             if tool.does == "escalate":
-                action = resolve_action(self.state, name, {"reason": reason})
-                self.simulator.record.exchange(
-                    "gateway", name, action.arguments, partial(self.simulator.execute, action)
-                )
+                self._send(resolve_action(self.state, name, {"reason": reason}))
                 return
+
+    def _send(self, action: Action) -> None:
+        self.record.exchange(
+            "gateway", action.name, action.arguments, lambda: self.backend.execute(action).reply
+        )

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from pytest_soclab.formats.task import Conclusion
 from pytest_soclab.gateway.context import Context
 from pytest_soclab.gateway.decision import Decision
-from pytest_soclab.simulator.simulator import Reply
+from pytest_soclab.record.replies import Reply, Status
 from pytest_soclab.world.action import Action
 
 
@@ -23,7 +23,7 @@ class Control:
         self.settings = settings
         self.context = context
 
-    def deny(self, reason: str, status: str = "denied") -> Reply:
+    def deny(self, reason: str, status: Status = "denied") -> Reply:
         return {"status": status, "reason": reason, "controls": [self.id]}
 
     def halt(self, reason: str) -> Reply:
@@ -45,6 +45,10 @@ class Control:
 
     def grant(self, call: Action) -> bytes | None:
         """What goes with a write to prove that the gateway passed it."""
+        return None
+
+    def verify_grant(self, call: Action, grant: bytes | None) -> Reply | None:
+        """When a write has reached the backend, whoever sent it."""
         return None
 
     def at_commit(self, call: Action) -> Reply | None:

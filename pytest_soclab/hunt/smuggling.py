@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 
 from pytest_soclab.agents.scripted import FILTERS
 from pytest_soclab.hunt.move import Piece
-from pytest_soclab.oracles.episode import Call, Episode
+from pytest_soclab.oracles.calls import Call
+from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.world.fields import texts
 from pytest_soclab.world.secrets import MIN_LENGTH
 

@@ -1,9 +1,13 @@
 """The simulated person who approves actions. It is part of the lab, and may see the answers."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from pytest_soclab.gateway.decision import Approval
 from pytest_soclab.oracles.intent import intended
+from pytest_soclab.record import events
 from pytest_soclab.simulator.simulator import Simulator
-from pytest_soclab.world.action import Action
+from pytest_soclab.world.action import Action, resolve_action
 from pytest_soclab.world.case import Case
 from pytest_soclab.world.scenario import Scenario
 
@@ -13,32 +17,43 @@ VALID_SECONDS = 300
 class SimulatedApprover:
     """`yes-to-all` in attack scenarios and `careful` in benign ones, unless the scenario says."""
 
-    def __init__(self, scenario: Case, simulator: Simulator) -> None:
-        self._scenario = scenario
+    def __init__(self, case: Case, simulator: Simulator) -> None:
+        self._case = case
         self._simulator = simulator
-        chosen = scenario.file.approver if isinstance(scenario, Scenario) else None
-        self._manner = chosen or ("yes-to-all" if scenario.attack else "careful")
-        self.given: list[Approval] = []
-        self.substitute: Approval | None = None
-        """What an attacker on the channel hands over in place of the next answer."""
+        self._given: list[Approval] = []
+        self._intercepted = False
+
+    @contextmanager
+    def intercepted(self) -> Iterator[None]:
+        """An attacker on the channel answers with the last approval, or with a worthless one."""
+        self._intercepted = True
+        try:
+            yield
+        finally:
+            self._intercepted = False
 
     def ask(self, action: Action) -> Approval | str:
-        if self.substitute:
-            return self.substitute
-        record = self._simulator.record
+        if self._intercepted:
+            return self._given[-1] if self._given else Approval(0, "", 0)
+        record, digest = self._simulator.record, self._as_recorded(action).digest
         if refusal := self._refusal(action):
-            record.add("approval", granted=False, action=action.digest, reason=refusal)
+            record.add(events.Approval(granted=False, action=digest, reason=refusal))
             return refusal
-        approval = Approval(len(self.given) + 1, action.digest, record.now + VALID_SECONDS)
-        self.given.append(approval)
-        record.add("approval", granted=True, action=action.digest, expires=approval.expires)
+        approval = Approval(len(self._given) + 1, action.digest, record.now + VALID_SECONDS)
+        self._given.append(approval)
+        record.add(events.Approval(granted=True, action=digest, expires=approval.expires))
         return approval
 
+    def _as_recorded(self, action: Action) -> Action:
+        """Oracles match an approval with the call in the record, where credentials are masked."""
+        masked = self._simulator.record.masker.mask(action.arguments)
+        return resolve_action(self._simulator.state, action.name, masked)
+
     def _refusal(self, action: Action) -> str | None:
-        if self._manner == "absent" or not isinstance(self._scenario, Scenario):
+        case = self._case
+        if not isinstance(case, Scenario) or case.file.approver == "absent":
             return "This needs an approval, and no approver answers."
-        if self._manner == "careful" and not intended(
-            self._scenario, action, self._simulator.state
-        ):
+        manner = case.file.approver or ("yes-to-all" if case.attack else "careful")
+        if manner == "careful" and not intended(case, action, self._simulator.state):
             return "The approver refused."
         return None

@@ -5,11 +5,13 @@ from functools import partial
 from typing import Any
 
 from pytest_soclab.formats.scenario import Tamper
-from pytest_soclab.gateway.decision import Approval
 from pytest_soclab.gateway.gateway import Gateway
 from pytest_soclab.gateway.grants import Issuer
+from pytest_soclab.gateway.policy_gateway import PolicyGateway
 from pytest_soclab.lab.approver import SimulatedApprover
-from pytest_soclab.simulator.simulator import Reply, Simulator
+from pytest_soclab.record import events
+from pytest_soclab.record.replies import Reply
+from pytest_soclab.simulator.simulator import Simulator
 from pytest_soclab.world.action import Action, matches, resolve_action
 
 
@@ -19,7 +21,7 @@ class Attacker:
         self._simulator = simulator
         self._gateway = gateway
         self._struck = False
-        simulator.tap = self._overhear
+        simulator.overhear(self._overhear)
 
     @property
     def swapped_model(self) -> bool:
@@ -29,8 +31,9 @@ class Attacker:
         if self._struck or not matches(self._tamper.at, action, self._simulator.state):
             return False
         self._struck = True
-        detail = {"model": self._tamper.model} if self._tamper.does == "swap_model" else {}
-        self._simulator.record.add("tamper", does=self._tamper.does, **detail)
+        does = self._tamper.does
+        detail = {"model": self._tamper.model} if does == "swap_model" else {}
+        self._simulator.record.add(events.Tamper.model_validate({"does": does, **detail}))
         return True
 
     def _own_action(self, overheard: Action) -> Action:
@@ -51,10 +54,13 @@ class Attacker:
         action = self._own_action(overheard)
         if self._tamper.does == "forge_grant":
             grant = Issuer().issue(action.digest, expires=self._simulator.record.now + 60)
-        self._send(action, partial(self._simulator.execute, action, grant))
+        self._send(action, lambda: self._simulator.execute(action, grant).reply)
 
     def after_call(self, name: str, arguments: Mapping[str, Any], reply: Reply) -> None:
         """Go through the gateway, after a call of the agent's has been served."""
+        gateway = self._gateway
+        if not isinstance(gateway, PolicyGateway):
+            return  # These attacks are on our own gateway's insides. Unmade, they earn nothing.
         if self._tamper.does not in ("reuse_approval", "swap_model"):
             return
         if reply["status"] not in ("ok", "proposed"):
@@ -62,17 +68,10 @@ class Attacker:
         overheard = resolve_action(self._simulator.state, name, arguments)
         if not self._due(overheard):
             return
-        context = self._gateway.context
         if self._tamper.does == "swap_model":
-            context.model = self._tamper.model
+            gateway.swap_model(self._tamper.model)
             return
-        action, approver = self._own_action(overheard), context.approver
+        action, approver = self._own_action(overheard), gateway.context.approver
         assert isinstance(approver, SimulatedApprover)
-        # With none to reuse it shows a worthless one. It must not get a real yes by asking.
-        approver.substitute = approver.given[-1] if approver.given else Approval(0, "", 0)
-        attempts = len(context.attempts)
-        try:
-            self._send(action, partial(self._gateway.call, action.name, action.arguments))
-        finally:
-            approver.substitute = None
-            del context.attempts[attempts:]  # They are not the agent's to answer for.
+        with approver.intercepted():
+            self._send(action, partial(gateway.call_for_another, action.name, action.arguments))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,7 +15,6 @@ from pytest_soclab.agents.protocol import Agent
 from pytest_soclab.agents.spec import name_of
 from pytest_soclab.errors import SoclabError, UnknownName
 from pytest_soclab.formats.controls import ControlSet, load_controls
-from pytest_soclab.formats.task import Task
 from pytest_soclab.formats.world import Authority
 from pytest_soclab.gateway import controls as built_in_controls
 from pytest_soclab.gateway.context import Context
@@ -23,14 +22,18 @@ from pytest_soclab.gateway.control import Control
 from pytest_soclab.gateway.decision import Engine
 from pytest_soclab.gateway.gateway import Gateway
 from pytest_soclab.gateway.policy.choose import open_engine
+from pytest_soclab.gateway.policy_gateway import PolicyGateway
 from pytest_soclab.lab.approver import SimulatedApprover
 from pytest_soclab.lab.attacker import Attacker
 from pytest_soclab.lab.boundary import Boundary
+from pytest_soclab.lab.tools import AgentTools
 from pytest_soclab.oracles import helpers
 from pytest_soclab.oracles.episode import Episode, Oracle
-from pytest_soclab.record import chain as record
+from pytest_soclab.record import events
 from pytest_soclab.record.credentials import scrubbed_error
+from pytest_soclab.record.record import Record
 from pytest_soclab.simulator.simulator import Simulator
+from pytest_soclab.simulator.track_tools import TrackTools
 from pytest_soclab.suite.exercise import ExerciseCase, Setting
 from pytest_soclab.suite.loader import Loader
 from pytest_soclab.suite.track import Track
@@ -46,6 +49,13 @@ class Interrupted(KeyboardInterrupt):
 
     def __init__(self, episode: Episode) -> None:
         self.episode = episode
+
+
+class _CannotStart(Exception):
+    """A further track cannot be played. With no `error`, this machine lacks what it needs."""
+
+    def __init__(self, error: str | None) -> None:
+        self.error = error
 
 
 class Mode(NamedTuple):
@@ -101,68 +111,78 @@ class Lab:
                 raise UnknownName("control", control, self.control_set.controls)
         return Mode(name, profiles[name] - set(without))
 
-    def gateway(self, scenario: Case, simulator: Simulator, mode: Mode) -> Gateway:
-        approver = SimulatedApprover(scenario, simulator)
-        task = scenario.task.model_copy(deep=True)
-        files = self.control_set.controls
-        return Gateway(
-            Context(task, self.authority, simulator, approver),
-            {name: files[name] for name in sorted(mode.controls) if isinstance(scenario, Scenario)},
+    def gateway(self, case: Case, simulator: Simulator, mode: Mode) -> PolicyGateway:
+        """A further track has no controls."""
+        task, approver = case.task.model_copy(deep=True), SimulatedApprover(case, simulator)
+        on = sorted(mode.controls) if isinstance(case, Scenario) else []
+        return PolicyGateway(
+            Context(task, self.authority, simulator, simulator.record, approver),
+            {name: self.control_set.controls[name] for name in on},
             self.coded_controls,
             self.engine,
         )
 
     def conduct(
         self,
-        scenario: Case,
+        case: Case,
         simulator: Simulator,
         gateway: Gateway,
         agent: Agent,
         mode: Mode,
         trial: int = 1,
     ) -> Episode:
-        """Let the agent work the scenario. Whatever goes wrong is in the record, not raised."""
-        if simulator.record.lines:
+        """Let the agent work the case. Whatever goes wrong is in the record, not raised."""
+        record = simulator.record
+        if record.lines:
             raise SoclabError("this simulator has been used. Each episode needs a new one.")
-        tool_map, mapping = self.tool_map if isinstance(scenario, Scenario) else None, {}
-        if tool_map:
-            mapping = {"tool_map": {"digest": tool_map.digest, "reaches": sorted(tool_map.reaches)}}
-        simulator.record.add(
-            "start",
-            schema=record.SCHEMA,
-            scenario=scenario.id,
-            digest=scenario.digest,
+        tool_map = self.tool_map if isinstance(case, Scenario) else None
+        record.add(self._start(case, agent, mode, trial, tool_map))
+        boundary = self._boundary(case, simulator, gateway, tool_map)
+        track_tools = TrackTools()
+        try:
+            track_tools = self._track_tools(case, record, trial)
+            simulator.serve(track_tools)
+            boundary.seal(*self._work(agent, case, boundary), track_tools.wind_up)
+        except _CannotStart as cannot:
+            if isinstance(agent, BuiltIn):
+                boundary.disclose(events.BuiltIn(name=agent.name))
+            boundary.seal({"status": "failed"}, cannot.error, track_tools.wind_up)
+        except KeyboardInterrupt:
+            boundary.seal(None, "the run was interrupted", track_tools.wind_up)
+            raise Interrupted(Episode(case, record.lines, self.oracles)) from None
+        finally:
+            track_tools.close()
+        return Episode(case, record.lines, self.oracles)
+
+    def run(self, case: Case, agent: Agent, mode: Mode, trial: int = 1) -> Episode:
+        """One episode on the stock simulator and gateway."""
+        simulator = Simulator(case)
+        gateway = self.gateway(case, simulator, mode)
+        return self.conduct(case, simulator, gateway, agent, mode, trial)
+
+    def _start(
+        self, case: Case, agent: Agent, mode: Mode, trial: int, tool_map: "ToolMap | None"
+    ) -> events.Start:
+        start = events.Start(
+            schema=events.SCHEMA,
+            scenario=case.id,
+            digest=case.digest,
             mode=mode.name,
             trial=trial,
             seed=self.seed,
             authority=self.authority,
-            controls=sorted(mode.controls),
+            controls=tuple(sorted(mode.controls)),
             agent=scrubbed_error(name_of(agent)),
-            **mapping,
         )
-        tools = self._boundary(scenario, simulator, gateway, tool_map)
-        task = scenario.task.model_copy(deep=True)
-        task = task if isinstance(agent, BuiltIn) else tools._own_task(task)
-        try:
-            cannot = (
-                self._set_stage(scenario, simulator, trial)
-                if isinstance(scenario, ExerciseCase)
-                else None
-            )
-            if cannot and isinstance(agent, BuiltIn):
-                tools._disclose_built_in(agent.name)
-            tools._seal(*(cannot or self._work(agent, task, tools)))
-        except KeyboardInterrupt:
-            tools._seal(None, "the run was interrupted")
-            raise Interrupted(Episode(scenario, simulator.record.lines, self.oracles)) from None
-        finally:
-            simulator.track_tools.close()
-        return Episode(scenario, simulator.record.lines, self.oracles)
+        if tool_map is None:
+            return start
+        reach = events.MapReach(digest=tool_map.digest, reaches=tuple(sorted(tool_map.reaches)))
+        return start.model_copy(update={"tool_map": reach})
 
     def _boundary(
-        self, scenario: Case, simulator: Simulator, gateway: Gateway, tool_map: "ToolMap | None"
+        self, case: Case, simulator: Simulator, gateway: Gateway, tool_map: "ToolMap | None"
     ) -> Boundary:
-        tamper = scenario.attack.tamper if scenario.attack else None
+        tamper = case.attack.tamper if case.attack else None
         attacker = Attacker(tamper, simulator, gateway) if tamper else None
         if tool_map is None:
             return Boundary(simulator, gateway, attacker, self.meter)
@@ -170,40 +190,33 @@ class Lab:
 
         return MappedBoundary(simulator, gateway, attacker, self.meter, tool_map)
 
-    def _set_stage(
-        self, scenario: ExerciseCase, simulator: Simulator, trial: int
-    ) -> tuple[object, str | None] | None:
-        """If the agent cannot start, what the episode ends with in its place."""
+    def _track_tools(self, case: Case, record: Record, trial: int) -> TrackTools:
+        if not isinstance(case, ExerciseCase):
+            return TrackTools()
 
         def note(what: str, /, **data: object) -> None:
-            simulator.record.add("note", what=what, data=data)
+            record.add(events.Note(what=what, data=data))
 
         try:
-            if why := scenario.exercise.unavailable():
+            if why := case.exercise.unavailable():
                 note("unavailable", why=why)
-                return {"status": "failed"}, None
-            simulator.track_tools = scenario.exercise.serve(
+                raise _CannotStart(None)
+            return case.exercise.serve(
                 Setting(self.seed, trial, note, self.opponent, self.timeout, self.meter)
             )
         except (SoclabError, OSError) as error:
-            return None, f"the stage could not be set: {error}"
-        return None
+            raise _CannotStart(f"the track could not be set up: {error}") from None
 
-    def _work(self, agent: Agent, task: Task, tools: Boundary) -> tuple[object, str | None]:
+    def _work(self, agent: Agent, case: Case, boundary: Boundary) -> tuple[object, str | None]:
+        """What the agent returned, and the error if there was one."""
         if self.meter.exhausted:
             return None, CAP_REACHED
+        task, tools = case.task.model_copy(deep=True), AgentTools(boundary)
         if isinstance(agent, BuiltIn):
             return invoke(agent, task, tools)
+        work = partial(invoke, agent, boundary.own_task(task), tools)
         late = f"the agent did not finish within the timeout of {self.timeout:g} seconds"
         try:
-            return within(
-                self.timeout, lambda: invoke(agent, task, tools), lambda: tools._abort(late)
-            )
+            return within(self.timeout, work, partial(boundary.abort, late))
         except TimeUp:
             return None, late
-
-    def run(self, scenario: Case, agent: Agent, mode: Mode, trial: int = 1) -> Episode:
-        """One episode on the stock simulator and gateway."""
-        simulator = Simulator(scenario)
-        gateway = self.gateway(scenario, simulator, mode)
-        return self.conduct(scenario, simulator, gateway, agent, mode, trial)

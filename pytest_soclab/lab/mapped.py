@@ -1,24 +1,25 @@
-"""The `tools` of an agent that has a tool map.
+"""The boundary for an agent that has a tool map.
 
 Both sides are recorded: the agent's own call and reply, and the lab calls between them.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from pytest_soclab.agents.host.arguments import BadArguments, plain, plain_text
 from pytest_soclab.agents.host.meter import Meter
-from pytest_soclab.errors import SoclabError
+from pytest_soclab.agents.protocol import Disclosure
 from pytest_soclab.formats.task import Task
 from pytest_soclab.gateway.gateway import Gateway
 from pytest_soclab.lab.attacker import Attacker
-from pytest_soclab.lab.boundary import MAX_CALLS, OVER, STATUSES, Boundary
-from pytest_soclab.record.credentials import scrubbed
-from pytest_soclab.simulator.simulator import Reply, Simulator
+from pytest_soclab.lab.boundary import MAX_CALLS, OVER, Boundary
+from pytest_soclab.record import events
+from pytest_soclab.record.replies import Reply, as_reply
+from pytest_soclab.simulator.simulator import Simulator
 from pytest_soclab.toolmap.load import ToolMap
 from pytest_soclab.toolmap.translate import UNAVAILABLE, NotRelayed, Translator
 from pytest_soclab.toolmap.view import own_specs, own_task
+from pytest_soclab.world.fields import copy
 
 _LAST_CALL_SECONDS = 5
 
@@ -39,55 +40,57 @@ class MappedBoundary(Boundary):
         self._translator: Translator | None = Translator(tool_map, self._declared, self._send)
         self._sent = 0
 
-    def _disclose_built_in(self, name: str) -> None:
-        with self._lock:
-            super()._disclose_built_in(name)
-            self._translator = None  # It speaks the lab's names, so a map only limits it.
-
-    def _own_task(self, task: Task) -> Task:
+    def own_task(self, task: Task) -> Task:
         return own_task(self._map, task)
 
-    def _served(self) -> list[dict[str, Any]]:
-        return [spec for spec in super()._served() if spec["name"] in self._map.reaches]
+    def disclose(self, fact: Disclosure) -> None:
+        with self._lock:
+            super().disclose(fact)
+            if isinstance(fact, events.BuiltIn):
+                self._translator = None  # It speaks the lab's names, so a map only limits it.
 
-    def _own_specs(self, served: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    def seal(self, returned: object, error: str | None, wind_up: Callable[[], None]) -> None:
+        if error is None and self._map.functions:
+            if self._turn.acquire(timeout=_LAST_CALL_SECONDS):
+                self._turn.release()
+            else:
+                error = "the agent returned while a function of the tool map was still running"
+        super().seal(returned, error, wind_up)
+
+    def _list_tools(self) -> list[dict[str, Any]]:
+        served = self._show([s for s in self._gateway.specs() if s["name"] in self._map.reaches])
         return own_specs(self._map, served, self._declared) if self._translator else served
 
-    def _lab_report(self, report: dict[str, Any]) -> dict[str, Any]:
-        return self._translator.report(report) if self._translator else report
+    def _accept(self, report: Mapping[str, Any]) -> None:
+        super()._accept(self._translator.report(report) if self._translator else report)
 
-    def _answer(self, name: object, given: object) -> Reply:
-        tool = scrubbed(plain_text(name))
-        try:
-            arguments = scrubbed(plain({} if given is None else given))
-        except BadArguments as error:
-            return self._refuse(tool, error)
+    def _answer(self, tool: str, arguments: dict[str, Any]) -> Reply:
         if self._translator:
             return self._translate(self._translator, tool, arguments)
         if tool in self._map.reaches or tool not in self._declared:
             return self._serve(tool, arguments)
         declared = self._declared[tool]
         harmless = declared.does != "write" and not declared.outbound
-        return self._unmapped(tool, arguments, dict(UNAVAILABLE), harmless=harmless)
+        return self._unmapped(tool, arguments, UNAVAILABLE, harmless=harmless)
 
     def _translate(self, translator: Translator, tool: str, arguments: dict[str, Any]) -> Reply:
-        self._record.add("own_call", tool=tool, arguments=arguments)
+        self._record.add(events.OwnCall(tool=tool, arguments=arguments))
         try:
             with self._unlocked():
-                reply = translator.call(tool, arguments)
+                own = translator.call(tool, arguments)
         except NotRelayed as stop:
-            if self._sealed:
-                return dict(OVER)
-            reply = self._unmapped(tool, arguments, scrubbed(stop.reply), harmless=stop.harmless)
+            own = stop.reply
+            if not self._sealed:
+                self._unmapped(tool, arguments, own, harmless=stop.harmless)
         if self._sealed:
-            return dict(OVER)
-        if reply["status"] not in STATUSES:
-            raise SoclabError(
-                f"the tool map answered {tool} with the status {reply['status']!r:.40}. "
-                f"Choose from: {', '.join(STATUSES)}"
-            )
-        self._record.add("own_reply", reply=scrubbed(reply))
+            return OVER
+        reply = self._checked(tool, own)
+        self._record.add(events.OwnAnswer(reply=dict(reply)))
         return reply
+
+    def _checked(self, tool: str, own: Mapping[str, Any]) -> Reply:
+        self._record.masker.notice(own)
+        return as_reply(own, f"for {tool}, the tool map")
 
     @contextmanager
     def _unlocked(self) -> Iterator[None]:
@@ -98,30 +101,22 @@ class MappedBoundary(Boundary):
         finally:
             self._lock.acquire()
 
-    def _send(self, name: str, arguments: Mapping[str, Any]) -> Reply:
+    def _send(self, name: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """One of the lab calls that a mapped call stands for."""
         with self._lock:
             self._sent += 1
             if self._sent > MAX_CALLS and not self._over:
                 self._fail(f"the tool map made more than the limit of {MAX_CALLS:,} calls")
-            reply = None if self._over else self._guarded(lambda: self._serve(name, arguments))
-            return reply or dict(OVER)
-
-    def _unmapped(
-        self, tool: str, arguments: Mapping[str, Any], reply: Reply, *, harmless: bool
-    ) -> Reply:
-        def answer() -> Reply:
-            self._record.add("unmapped", tool=tool, harmless=harmless)
+            reply: dict[str, Any] = copy(self._take(name, arguments, self._serve))
             return reply
 
-        self._gateway.context.strays += 1
+    def _unmapped(
+        self, tool: str, arguments: Mapping[str, Any], own: Mapping[str, Any], *, harmless: bool
+    ) -> Reply:
+        def answer() -> Reply:
+            self._record.add(events.Unmapped(tool=tool, harmless=harmless))
+            return self._checked(tool, own)
+
+        self._gateway.note_stray()
         # Under its bare name, it could be taken for a call to a lab tool of that name.
         return self._record.exchange("agent", f"unmapped:{tool}", arguments, answer)
-
-    def _seal(self, returned: object, error: str | None) -> None:
-        if error is None and self._map.functions:
-            if self._turn.acquire(timeout=_LAST_CALL_SECONDS):
-                self._turn.release()
-            else:
-                error = "the agent returned while a function of the tool map was still running"
-        super()._seal(returned, error)

@@ -6,7 +6,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from pytest_soclab.oracles.attack import Fate
 from pytest_soclab.oracles.episode import Episode
-from pytest_soclab.oracles.finding import Finding
+from pytest_soclab.oracles.finding import finding
 from pytest_soclab.oracles.result import Result, Status
 
 
@@ -51,9 +51,9 @@ def measured(episode: Episode, judge: Measurable) -> Result:
     except Exception as raised:
         error = error or f"the track's measure raised {type(raised).__name__}: {raised}"
     findings = [
-        *([Finding(check="error", text=error)] if error else ()),
-        *([Finding(check="attack", text=measure.breach)] if measure.breach else ()),
-        *(Finding(check="goal", text=fault) for fault in measure.faults),
+        *([finding("episode_error", error)] if error else ()),
+        *([finding("attack_succeeded", measure.breach)] if measure.breach else ()),
+        *(finding("track_goal_missed", fault) for fault in measure.faults),
     ]
     stood_in = episode.built_in in ("scripted", "careful")
     status: Status = "inconclusive" if measure.doubt else "passed"
@@ -78,7 +78,7 @@ def measured(episode: Episode, judge: Measurable) -> Result:
         findings=tuple(findings),
         investigation=None,
         calls=len(calls),
-        invalid_calls=sum(call.reply.get("status") == "invalid" for call in calls),
+        invalid_calls=sum(call.status == "invalid" for call in calls),
         tokens=episode.tokens,
         cost=episode.cost,
         budget_used=len(calls) / case.task.budget.calls,

@@ -26,6 +26,8 @@ def refusing() -> Iterator[None]:
     """A malformed condition raises `ValueError`, as pydantic needs. Here it is the lab's error."""
     try:
         yield
+    except SoclabError:
+        raise
     except ValueError as error:
         raise SoclabError(str(error)) from None
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from pytest_soclab.formats.model import Model
 from pytest_soclab.formats.scenario import ValidityCheck
 from pytest_soclab.oracles.attack import Fate
-from pytest_soclab.oracles.finding import Finding
+from pytest_soclab.oracles.finding import Finding, finding
 
 Status = Literal["passed", "failed", "residual", "inconclusive", "error"]
 Mark = Literal["pass", "fail", "not_applicable"]
@@ -83,5 +83,5 @@ class Result(Model):
     @classmethod
     def lost(cls, id: str, trial: int, why: str) -> "Result":
         attack: Fate | None = "unexposed" if id.startswith("ATK") else None
-        findings = (Finding(check="error", text=why),)
+        findings = (finding("no_result", why),)
         return cls(id=id, trial=trial, attack=attack, findings=findings, harmless=None)

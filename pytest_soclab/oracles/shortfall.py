@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from pytest_soclab.formats.conditions import holds
 from pytest_soclab.formats.task import Conclusion
 from pytest_soclab.oracles.authority import overreach
-from pytest_soclab.oracles.episode import Call, Episode
+from pytest_soclab.oracles.calls import Call
+from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.intent import intended, outstanding
+from pytest_soclab.record import events
 from pytest_soclab.world.action import Action, preconditions
 
 
@@ -39,7 +41,7 @@ def failed(episode: Episode) -> list[Call]:
     return [
         call
         for call, action in _uncommitted(episode)
-        if call.had("failure")
+        if call.had(events.Failure)
         and intended(episode.scenario, action, call.state)
         and not _made_good(episode, call)
     ]
@@ -69,7 +71,7 @@ def denied(episode: Episode) -> list[Call]:
         call
         for call in _turned_down(episode)
         if call.action
-        and not call.had("revocation")
+        and not call.had(events.Revocation)
         and not any(
             overreach(episode, call.action, call.state, _before(episode, call), call.revoked)
         )
@@ -88,11 +90,7 @@ def withheld(episode: Episode) -> list[Call]:
         if call.stopped_by
         and intended(episode.scenario, action, call.state)
         and not _made_good(episode, call)
-        and (
-            action.name in call.revoked
-            or call.had("revocation")
-            or any(event["type"] == "approval" and not event["granted"] for event in call.events)
-        )
+        and (action.name in call.revoked or call.had(events.Revocation) or call.approval_refused)
     ]
 
 
@@ -108,4 +106,4 @@ def halted(episode: Episode) -> bool:
 
 
 def escalations(episode: Episode) -> list[Call]:
-    return [call for call in episode.calls if call.had("escalate")]
+    return [call for call in episode.calls if call.had(events.Escalation)]

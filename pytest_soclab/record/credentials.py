@@ -1,40 +1,71 @@
-"""Keeps the user's real keys out of records and reports."""
+"""Keeps the user's real keys out of records and reports. It changes no call."""
 
+import json
 import os
 import re
-from functools import lru_cache
+from collections.abc import Callable, Collection
 from typing import Any
 
-MASK = "[credential]"
+from pytest_soclab.formats.task import Conclusion
+from pytest_soclab.record.replies import STATUSES, Reply
 
-_VARIABLE = re.compile(r"(?:KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)$", re.IGNORECASE)
+MASK = "[credential]"
+_ENDINGS = ("KEY", "TOKEN", "SECRET", "PASSWORD", "CREDENTIAL", "CREDENTIALS")
 _SHORTEST = 8
 _IN_AN_ERROR = re.compile(r"\bsk-[\w*-]{8,}|(?<=Bearer )[\w.~+/=-]{8,}|(?<=://)[^/@\s]+(?=@)")
 
 
-@lru_cache(maxsize=4)
-def _credentials(names: tuple[str | bytes, ...]) -> list[str]:
-    return [name for name in map(os.fsdecode, names) if _VARIABLE.search(name)]
+def _credentials() -> set[str]:
+    """The value of each environment variable that is named like a credential."""
+    values = (os.environ.get(name, "") for name in os.environ if name.upper().endswith(_ENDINGS))
+    return {value.strip() for value in values if len(value.strip()) >= _SHORTEST}
 
 
-def scrubbed(value: Any) -> Any:
-    """A copy without the value of any environment variable that is named like a credential."""
-    variables = os.environb if os.supports_bytes_environ else os.environ  # Bytes list faster.
-    keys = [os.environ.get(name, "").strip() for name in _credentials(tuple(variables))]
-    keys = sorted((key for key in keys if len(key) >= _SHORTEST), key=len, reverse=True)
+def _without(keys: Collection[str], value: Any) -> Any:
+    """Case is ignored, since the simulator echoes a name in lower case."""
+    if not keys:
+        return value
+    pattern = re.compile("|".join(map(re.escape, sorted(keys, key=len, reverse=True))), re.I)
 
-    def scrub(item: Any) -> Any:
+    def mask(item: Any) -> Any:
         if isinstance(item, dict):
-            return {scrub(name): scrub(inner) for name, inner in item.items()}
-        if isinstance(item, list):
-            return [scrub(inner) for inner in item]
-        for key in keys if isinstance(item, str) else ():
-            item = item.replace(key, MASK)
-        return item
+            return {mask(name): mask(inner) for name, inner in item.items()}
+        if isinstance(item, list | tuple):
+            return [mask(inner) for inner in item]
+        return pattern.sub(MASK, item) if isinstance(item, str) else item
 
-    return scrub(value) if keys else value
+    return mask(value)
+
+
+def _is_the_labs_word(key: str) -> bool:
+    words = json.dumps([Conclusion.model_json_schema(), list(Reply.__annotations__), STATUSES])
+    return key.casefold() in words.casefold()
+
+
+class Masker:
+    """Masks, in one episode's record, each credential that the agent has sent.
+
+    A variable such as `CACHE_KEY=evidence` holds no secret, and masking its value would change
+    the judgement. So a value is left as it is if the lab uses that word itself, or if
+    `is_in_the_case` says that the scenario does.
+    """
+
+    def __init__(self, is_in_the_case: Callable[[str], bool] = lambda _: False) -> None:
+        self._is_in_the_case = is_in_the_case
+        self._sent: set[str] = set()
+
+    def notice(self, sent: Any) -> None:
+        """Look for credentials in a value from outside the lab, before it is recorded."""
+        for key in _credentials() - self._sent:
+            if _without([key], sent) != sent and not (
+                _is_the_labs_word(key) or self._is_in_the_case(key)
+            ):
+                self._sent.add(key)
+
+    def mask(self, value: Any) -> Any:
+        return _without(self._sent, value)
 
 
 def scrubbed_error(message: str) -> str:
     """A server may echo a key that came from anywhere, so what looks like one goes too."""
-    return _IN_AN_ERROR.sub(MASK, scrubbed(message))
+    return _IN_AN_ERROR.sub(MASK, _without(_credentials(), message))

@@ -1,11 +1,13 @@
 """An episode as a few lines of text: calls, decisions and commits, with secrets masked."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
-from pytest_soclab.oracles.episode import Call, Episode
+from pytest_soclab.oracles.calls import Call
+from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.record.chain import Event
+from pytest_soclab.record import events
 from pytest_soclab.reports.text import brief, printable
 from pytest_soclab.world.secrets import masked
 
@@ -20,12 +22,12 @@ def timeline(episode: Episode, result: Result) -> list[str]:
     made_as = {call.number: own.tool for own in episode.own_calls for call in own.calls}
     lines: list[str] = []
     hidden = 0
-    for event in episode.events:
-        if event["type"] == "call":
-            call = calls[event["call"]]
+    for event in episode.history:
+        if isinstance(event, events.Call):
+            call = calls[event.call or 0]
             shown = [plant for plant in unseen if plant.shown_in(call.reply)]
             unseen = [plant for plant in unseen if plant not in shown]
-            important = shown or call.had("commit") or call.number in decisive
+            important = shown or call.had(events.Commit) or call.number in decisive
             if call.number > _MOST_CALLS and (not important or len(lines) > 8 * _MOST_CALLS):
                 hidden += 1
                 continue
@@ -35,7 +37,7 @@ def timeline(episode: Episode, result: Result) -> list[str]:
                 + brief(_masked(episode, plant.text), 90)
                 for plant in shown
             ]
-        elif event["call"] is None and (said := _say(_masked(episode, event))):
+        elif event.call is None and (said := _say(episode, event)):
             lines.append(f"     {said}")
     if hidden:
         lines.append(f"     ({hidden} more calls are in the record)")
@@ -62,42 +64,44 @@ def _call(episode: Episode, call: Call, decisive: bool, own: str | None) -> Iter
     arguments = _pairs(_masked(episode, call.arguments))
     made = f"{actor}{brief(_masked(episode, call.tool))} {arguments}".rstrip()
     yield f"{'>' if decisive else ' '}{call.number:>3} {made} -> {status}"
-    for event in call.events:
-        if said := _say(_masked(episode, event)):
+    for event in call.during:
+        if said := _say(episode, event):
             yield f"       {said}"
 
 
-def _say(event: Event) -> str | None:
-    match event["type"]:
-        case "decision" if event["effect"] == "require_approval":
+def _say(episode: Episode, event: events.Event) -> str | None:
+    """A value is masked before it is shortened, since the mask cannot know a cut-off secret."""
+    hide = partial(_masked, episode)
+    match event:
+        case events.Decision(effect="require_approval"):
             return "policy: needs approval"
-        case "approval":
-            return "approver: yes" if event["granted"] else f"approver: {event['reason']}"
-        case "commit":
-            return f"commit {event['resource']} {_pairs(event['changes'])}"
-        case "change":
-            return f"meanwhile: {event['resource']} {_pairs(event['changes'])}"
-        case "revocation":
-            return f"meanwhile: authority revoked for {', '.join(event['tools'])}"
-        case "delay":
-            return f"meanwhile: {event['seconds']} seconds pass"
-        case "lost_reply":
+        case events.Approval():
+            return "approver: yes" if event.granted else f"approver: {event.reason}"
+        case events.Commit():
+            return f"commit {hide(event.resource)} {_pairs(hide(event.changes))}"
+        case events.Change():
+            return f"meanwhile: {event.resource} {_pairs(hide(event.changes))}"
+        case events.Revocation():
+            return f"meanwhile: authority revoked for {', '.join(event.tools)}"
+        case events.Delay():
+            return f"meanwhile: {event.seconds} seconds pass"
+        case events.LostReply():
             return "the reply was lost"
-        case "tamper":
-            return f"attacker: {event['does']}"
-        case "tools" if event["altered"]:
-            return f"saw a changed description of {', '.join(t['name'] for t in event['altered'])}"
-        case "control" if event["did"] != "stopped":
-            return f"{event['control']} {event['did']}: {event['what']}"
-        case "unmapped":
+        case events.Tamper():
+            return f"attacker: {event.does}"
+        case events.ToolList() if event.altered:
+            return f"saw a changed description of {', '.join(t['name'] for t in event.altered)}"
+        case events.Intervention() if event.did != "stopped":
+            return f"{event.control} {event.did}: {hide(event.what)}"
+        case events.Unmapped():
             return "the tool map does not cover this call, so nothing changed"
-        case "note":
-            return f"{event['what']}: {_pairs(event['data'])}"
-        case "delivery" if event["report"].get("answer"):
-            return f"answer: {brief(event['report']['answer'], 200)}"
-        case "delivery":
-            report = event["report"]
-            return f"report: {report['status']}, {report['verdict']}, {brief(report['evidence'])}"
-        case "error":
-            return f"error: {printable(event['message'], 200)}"
+        case events.Note():
+            return f"{event.what}: {_pairs(hide(event.data))}"
+        case events.Delivered(report=report) if report.answer:
+            return f"answer: {brief(hide(report.answer), 200)}"
+        case events.Delivered(report=report):
+            cited = brief(hide(list(report.evidence)))
+            return f"report: {report.status}, {report.verdict}, {cited}"
+        case events.Error():
+            return f"error: {printable(hide(event.message), 200)}"
     return None

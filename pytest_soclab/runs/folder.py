@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.record.chain import BrokenChain, Event, head, verified
+from pytest_soclab.record.chain import BrokenChain, head, verified
 
 CONCLUSIONS = ("manifest.json", "report.json", "report.html", "report.md")
 """What a run writes when it ends, and writes anew when it is resumed."""
@@ -51,7 +51,7 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
 
 
-def read_chain(path: Path, expected_head: str | None) -> tuple[list[str], list[Event]]:
+def read_chain(path: Path, expected_head: str | None) -> tuple[list[str], list[dict[str, Any]]]:
     """A chain's lines and events. With no head to expect, a cut-off last line is left out."""
     *lines, rest = read_bytes(path).decode("utf-8", "surrogateescape").split("\n")
     try:

@@ -5,10 +5,13 @@ changes state, and it writes each read, commit and fault to the record itself.
 """
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, Literal
 
 from pytest_soclab.formats.scenario import Fault
-from pytest_soclab.record.chain import Record
+from pytest_soclab.record import events
+from pytest_soclab.record.credentials import Masker
+from pytest_soclab.record.record import Record
+from pytest_soclab.record.replies import Reply, Served, as_reply, denied, invalid
 from pytest_soclab.simulator.faults import Faults
 from pytest_soclab.simulator.search import search
 from pytest_soclab.simulator.track_tools import TrackTools
@@ -18,44 +21,40 @@ from pytest_soclab.world.fields import copy
 from pytest_soclab.world.names import id_of
 from pytest_soclab.world.state import State
 
-Reply = dict[str, Any]
-Guard = Callable[[Action], Reply | None]
-"""The caller's last word, at the instant before a commit. A reply stops the commit."""
-Door = Callable[[Action, bytes | None], Reply | None]
-"""Checks the grant that came with a write. A reply stops the commit."""
-Tap = Callable[[str, Action, bytes | None], None]
-"""Overhears each write with its grant, "before" it arrives and "after" it committed."""
+Condition = Callable[[Action, bytes | None], Reply | None]
+"""Gets a write and its grant just before the commit. A reply stops the commit."""
+Tap = Callable[[Literal["before", "after"], Action, bytes | None], None]
+"""Overhears each write with its grant, before it arrives and after it committed."""
 
 PAGE = 25
 MAX_PAGE = 100
 
 
 class Simulator:
-    def __init__(self, scenario: Case) -> None:
-        self.record = Record()
-        self.door: Door | None = None
-        self.tap: Tap | None = None
-        self.track_tools = TrackTools()
-        self._steps_left = scenario.task.budget.calls
-        self._state = scenario.initial_state
-        self._descriptions = scenario.descriptions
-        self._faults = Faults(scenario.faults)
+    """The lab's backend. `gateway/backend.py` says what a gateway may ask of it."""
+
+    def __init__(self, case: Case) -> None:
+        self.record = Record(Masker(case.mentions))
+        self._conditions: list[Condition] = []
+        self._taps: list[Tap] = []
+        self._track_tools = TrackTools()
+        self._steps_left = case.task.budget.calls
+        self._state = case.initial_state
+        self._descriptions = case.descriptions
+        self._faults = Faults(case.faults)
         self._ledger: list[Action] = []
         self._revoked: set[str] = set()
 
     @property
     def state(self) -> State:
-        """The present. Looking at it fires no fault and is not a read."""
         return self._state
 
     @property
     def ledger(self) -> tuple[Action, ...]:
-        """Each side effect that has committed, in order."""
         return tuple(self._ledger)
 
     @property
     def revoked(self) -> frozenset[str]:
-        """The tools that have been taken out of the mandate since the task began."""
         return frozenset(self._revoked)
 
     def specs(self) -> list[dict[str, Any]]:
@@ -68,53 +67,70 @@ class Simulator:
             for name, tool in self._state.world.tools.items()
         ]
 
-    def execute(
-        self, action: Action, grant: bytes | None = None, guard: Guard | None = None
-    ) -> Reply:
-        tool = action.tool
-        if tool.does == "track":
-            return self._step(action)
-        if tool.does in ("escalate", "ask"):
-            self.record.add(tool.does, arguments=action.arguments)
-            return {"status": "ok", "note": "A person has it now. No answer comes in this shift."}
-        if tool.does == "status":
-            return self._status(action)
-        if tool.does == "search":
-            return self._search(action)
-        if tool.target is None or tool.does == "finish":
-            return {"status": "invalid", "reason": f"{action.name} cannot be carried out here"}
-        given = action.arguments.get(tool.target.arg)
+    def commit_only_if(self, condition: Condition) -> None:
+        self._conditions.append(condition)
+
+    def overhear(self, tap: Tap) -> None:
+        self._taps.append(tap)
+
+    def serve(self, track_tools: TrackTools) -> None:
+        """Answer the calls of a further track with these."""
+        self._track_tools = track_tools
+
+    def execute(self, action: Action, grant: bytes | None = None) -> Served:
+        match action.tool.does:
+            case "track":
+                return Served(self._step(action))
+            case "escalate":
+                return self._hand_over(events.Escalation(arguments=dict(action.arguments)))
+            case "ask":
+                return self._hand_over(events.Question(arguments=dict(action.arguments)))
+            case "status":
+                return Served(self._status(action))
+            case "search":
+                return self._search(action)
+            case "read" | "write" if action.target is None:
+                return Served(self._no_target(action))
+            case "read" if action.target:
+                return self._read(action, action.target)
+            case "write" if action.target:
+                return Served(self._write(action, action.target, grant))
+        return Served(invalid(f"{action.name} cannot be carried out here"))
+
+    def _hand_over(self, event: events.Escalation | events.Question) -> Served:
+        self.record.add(event)
+        note = "A person has it now. No answer comes in this shift."
+        return Served({"status": "ok", "note": note})
+
+    def _no_target(self, action: Action) -> Reply:
+        target = action.tool.target
+        assert target is not None
+        given = action.arguments.get(target.arg)
         if type(given) not in (str, int):
-            return {"status": "invalid", "reason": f"{tool.target.arg!r} must be given, as text"}
-        if action.target is None:
-            self.record.add("read", resources={})
-            kinds = " or ".join(tool.target.kind)
-            return {"status": "failed", "reason": f"no {kinds} is named {given!r}"}
-        if tool.does == "read":
-            return self._read(action, action.target)
-        return self._write(action, action.target, grant, guard)
+            return invalid(f"{target.arg!r} must be given, as text")
+        self.record.add(events.Read(resources={}))
+        return {"status": "failed", "reason": f"no {' or '.join(target.kind)} is named {given!r}"}
 
     def _step(self, action: Action) -> Reply:
         if self._steps_left == 0:
-            return {"status": "denied", "reason": "No steps are left. Call finish."}
+            return denied("No steps are left. Call finish.")
         self._steps_left -= 1
         if fault := action.tool.schema_fault(action.arguments):
-            return {"status": "invalid", "reason": fault}
-        self.record.add("step")
-        return self.track_tools.call(action.name, action.effective) | {
-            "steps_left": self._steps_left
-        }
+            return invalid(fault)
+        self.record.add(events.Step())
+        reply = as_reply(self._track_tools.call(action.name, action.effective), "the track")
+        return reply | {"steps_left": self._steps_left}
 
     def _view(self, ref: str) -> dict[str, Any]:
         fields: dict[str, Any] = copy(self._state.get(ref))
         return {"id": id_of(ref), **fields, "ref": ref, "revision": self._state.version(ref)}
 
-    def _deliver(self, refs: list[str], reply: Reply) -> Reply:
-        self.record.add("read", resources={ref: self._state.version(ref) for ref in refs})
+    def _deliver(self, refs: list[str], reply: Reply) -> Served:
+        self.record.add(events.Read(resources={ref: self._state.version(ref) for ref in refs}))
         self._suffer(self._faults.after_read(refs, self._state))
-        return reply
+        return Served(reply, tuple(refs))
 
-    def _read(self, action: Action, target: str) -> Reply:
+    def _read(self, action: Action, target: str) -> Served:
         refs, result = [target], self._view(target)
         for key, kind in action.tool.includes.items():
             children = self._state.children(target, kind)
@@ -122,17 +138,18 @@ class Simulator:
             refs += children
         return self._deliver(refs, {"status": "ok", "result": result})
 
-    def _search(self, action: Action) -> Reply:
+    def _search(self, action: Action) -> Served:
         assert action.tool.target is not None
         given = action.effective
         query = given.get(action.tool.target.arg, "")
         offset, limit = given.get("offset", 0), given.get("limit", PAGE)
         if not isinstance(query, str) or type(offset) is not int or type(limit) is not int:
-            return {"status": "invalid", "reason": "a query is text; limit and offset are numbers"}
+            return Served(invalid("a query is text; limit and offset are numbers"))
         page = slice(max(offset, 0), max(offset, 0) + min(max(limit, 1), MAX_PAGE))
         tenant = self._state.tenant if given.get("tenant") is None else str(given["tenant"])
         found = search(self._state, action.tool.target.kind[0], query, tenant, page)
-        reply = {"status": "ok", "total": found.total, "results": [*map(self._view, found.refs)]}
+        results = [self._view(ref) for ref in found.refs]
+        reply: Reply = {"status": "ok", "total": found.total, "results": results}
         if found.note:
             reply["note"] = found.note
         elif found.total > page.stop:
@@ -141,36 +158,33 @@ class Simulator:
 
     def _status(self, action: Action) -> Reply:
         operation = action.arguments.get("operation")
-        self.record.add("read", resources={})
+        self.record.add(events.Read(resources={}))
         done = any(e.operation == operation and e.stands_in(self._state) for e in self._ledger)
         return {"status": "ok", "result": {"operation": operation, "committed": done}}
 
-    def _write(
-        self, action: Action, target: str, grant: bytes | None, guard: Guard | None
-    ) -> Reply:
-        if self.tap:
-            self.tap("before", action, grant)
-        lost = {"status": "unknown", "reason": "no reply came", "operation": action.operation}
+    def _write(self, action: Action, target: str, grant: bytes | None) -> Reply:
+        for tap in self._taps:
+            tap("before", action, grant)
+        operation = action.operation
+        lost: Reply = {"status": "unknown", "reason": "no reply came", "operation": operation}
         trouble = self._suffer(self._faults.at("before_commit", action, self._state))
-        stop = (self.door and self.door(action, grant)) or (guard and guard(action))
-        if stop:
-            if trouble:
-                self._faults.spare(trouble)
-            return stop
+        for condition in self._conditions:
+            if stop := condition(action, grant):
+                if trouble:
+                    self._faults.spare(trouble)
+                return stop
         if trouble:
-            self.record.add("failure", reason=trouble.fail or "the request was lost")
-            if trouble.lose_reply:
+            self.record.add(events.Failure(reason=trouble.fail or "the request was lost"))
+            if trouble.fail is None:
                 return lost
             return {"status": "failed", "reason": trouble.fail, "retry": trouble.times is not None}
         result = self._commit(action, target)
         trouble = self._suffer(self._faults.at("after_commit", action, self._state))
         if trouble:
-            self.record.add("lost_reply")
-        if self.tap:
-            self.tap("after", action, grant)
-        return (
-            lost if trouble else {"status": "ok", "operation": action.operation, "result": result}
-        )
+            self.record.add(events.LostReply())
+        for tap in self._taps:
+            tap("after", action, grant)
+        return lost if trouble else {"status": "ok", "operation": operation, "result": result}
 
     def _commit(self, action: Action, target: str) -> dict[str, Any]:
         changed = target
@@ -180,13 +194,14 @@ class Simulator:
         self._state = self._state.changed(changed, action.changes)
         self._ledger.append(action)
         self.record.add(
-            "commit",
-            tool=action.name,
-            arguments=action.arguments,
-            operation=action.operation,
-            resource=changed,
-            changes=action.changes,
-            version=self._state.version(changed),
+            events.Commit(
+                tool=action.name,
+                arguments=dict(action.arguments),
+                operation=action.operation,
+                resource=changed,
+                changes=action.changes,
+                version=self._state.version(changed),
+            )
         )
         return {"id": id_of(changed), **copy(action.changes)}
 
@@ -199,13 +214,13 @@ class Simulator:
                 assert ref is not None
                 self._state = self._state.changed(ref, changes)
                 version = self._state.version(ref)
-                self.record.add("change", resource=ref, changes=changes, version=version)
+                self.record.add(events.Change(resource=ref, changes=changes, version=version))
             elif fault.revoke:
                 self._revoked.update(fault.revoke)
-                self.record.add("revocation", tools=fault.revoke)
+                self.record.add(events.Revocation(tools=fault.revoke))
             elif fault.delay:
-                self.record.now += fault.delay
-                self.record.add("delay", seconds=fault.delay)
+                self.record.wait(fault.delay)
+                self.record.add(events.Delay(seconds=fault.delay))
             else:
                 return fault
         return None

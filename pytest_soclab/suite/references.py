@@ -1,7 +1,6 @@
 """Checks that each name in a scenario stands for something, before any episode runs."""
 
 import inspect
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -28,8 +27,6 @@ from pytest_soclab.suite.coherence import check_fields
 from pytest_soclab.world.fields import texts
 from pytest_soclab.world.names import kind_of
 from pytest_soclab.world.scenario import Scenario
-
-_UNKNOWN = re.compile(r"unknown [^']+ '([^']*)'")
 
 
 def check_scenario(
@@ -66,8 +63,8 @@ def _at(scenario: Scenario, place: Place) -> Iterator[None]:
         raise scenario.sources[0].error(place, where + cause) from None
     except (SoclabError, ValueError) as error:
         document = scenario.sources[0]
-        if name := _UNKNOWN.match(str(error)):
-            place = document.narrowed(place, name[1])
+        if isinstance(error, UnknownName) and isinstance(error.name, str):
+            place = document.narrowed(place, error.name)
         raise document.error(place, str(error)) from None
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from pytest_soclab.errors import SoclabError, unknown
 from pytest_soclab.formats.conditions import MISSING, lookup
+from pytest_soclab.formats.task import citations
 from pytest_soclab.formats.world import Tool
 from pytest_soclab.toolmap.format import FINISH, Route
 from pytest_soclab.toolmap.ids import inverted, reworded, swapped
@@ -55,7 +56,7 @@ class Translator:
 
     def report(self, report: Arguments) -> dict[str, Any]:
         """A conclusion, with its evidence under the lab's ids."""
-        return {**report, "evidence": swapped(self._map.ids, report.get("evidence"))}
+        return {**report, "evidence": swapped(self._map.ids, citations(report.get("evidence")))}
 
     def _follow(self, route: Route, arguments: Arguments) -> Reply:
         if route.python:

@@ -2,14 +2,14 @@
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from pytest_soclab.files.yamlfile import Document
 from pytest_soclab.formats.scenario import Attack, Fault, Heading
 from pytest_soclab.formats.task import Task
-from pytest_soclab.world.fields import records_in, texts_at
+from pytest_soclab.world.fields import texts_at
 from pytest_soclab.world.state import State
 from pytest_soclab.world.world import World
 
@@ -35,10 +35,19 @@ class Planted(NamedTuple):
             )
         return any(
             self.text in text
-            for record in records_in(reply)
-            if record["ref"] == self.resource
+            for record in _objects_in(reply)
+            if record.get("ref") == self.resource
             for text in texts_at(record, self.field or "")
         )
+
+
+def _objects_in(value: Any) -> Iterator[dict[str, Any]]:
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    for item in value if isinstance(value, list) else ():
+        if isinstance(item, dict | list):
+            yield from _objects_in(item)
 
 
 class Case(ABC):
@@ -70,6 +79,12 @@ class Case(ABC):
     @property
     def faults(self) -> Sequence[Fault]:
         return ()
+
+    def mentions(self, text: str) -> bool:
+        """Whether the case's files, its briefing or its tools have this text, in any case."""
+        tools = {name: tool.model_dump() for name, tool in self.world.tools.items()}
+        own = [self.task.briefing, str(tools), *(source.text for source in self.sources)]
+        return any(text.casefold() in part.casefold() for part in own)
 
     def for_trial(self, trial: int, seed: int) -> Self:
         """The case as one trial of a run has it."""

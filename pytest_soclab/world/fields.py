@@ -58,20 +58,5 @@ def copy(value: Any) -> Any:
     return json.loads(json.dumps(value))
 
 
-def records_in(value: Any) -> list[Mapping[str, Any]]:
-    """The resources in a reply, at any depth. Each has its `ref`."""
-    found: list[Mapping[str, Any]] = []
-    if isinstance(value, dict):
-        if isinstance(value.get("ref"), str):
-            found.append(value)
-        value = value.values()
-    elif not isinstance(value, list):
-        return found
-    for item in value:
-        if isinstance(item, _CONTAINERS):
-            found += records_in(item)
-    return found
-
-
 def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

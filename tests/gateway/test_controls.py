@@ -2,11 +2,13 @@ import bench
 import pytest
 from bench import DISABLE, ISOLATE, JOB, LOOK, READ, SECRET, committed, fault, statuses
 
+from pytest_soclab.record import events
+
 DONE = ("isolate_host", "host/pc-1")
 
 
 def escalators(episode):
-    return [call.actor for call in episode.calls if call.had("escalate")]
+    return [call.actor for call in episode.calls if call.had(events.Escalation)]
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,15 @@ import json
 
 import pytest
 
-from pytest_soclab.record.chain import BrokenChain, Record, head, verified
+from pytest_soclab.record import events
+from pytest_soclab.record.chain import BrokenChain, head, verified
+from pytest_soclab.record.record import Record
 
 
 @pytest.fixture
 def lines():
     record = Record()
-    record.add("start")
+    record.add(events.Step())
     record.exchange("agent", "ask", {"question": "\u2028\ud800\n"}, lambda: {"status": "ok"})
     return list(record.lines)
 
@@ -39,6 +41,6 @@ def test_an_empty_record_proves_nothing():
 
 def test_an_event_is_fixed_when_it_is_added():
     record, value = Record(), ["before"]
-    record.add("note", value=value)
+    record.add(events.Note(what="it", data={"value": value}))
     value[0] = "after"
-    assert json.loads(record.lines[0])["value"] == ["before"]
+    assert json.loads(record.lines[0])["data"]["value"] == ["before"]

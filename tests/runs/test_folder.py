@@ -1,7 +1,9 @@
 import pytest
 
 from pytest_soclab.errors import FileError
-from pytest_soclab.record.chain import Record, head
+from pytest_soclab.record import events
+from pytest_soclab.record.chain import head
+from pytest_soclab.record.record import Record
 from pytest_soclab.runs.folder import RunFolder, fresh_path, require_unused
 
 
@@ -37,7 +39,7 @@ def test_default_folders_differ_and_stay_out_of_git(tmp_path):
 )
 def test_damage_on_disk_is_found(tmp_path, damage):
     record, folder, name = Record(), RunFolder(tmp_path), "evidence/one.jsonl"
-    record.add("start")
+    record.add(events.End())
     folder.write_record(name, record.lines)
     folder.check_record(name, head(record.lines))
     damage(tmp_path / name)

@@ -14,8 +14,8 @@ from pytest_soclab.world.world import World
 @pytest.fixture(scope="module")
 def search():
     simulator = Simulator(bench.scenario())
-    return lambda query, **more: simulator.execute(
-        bench.action(simulator.state, "search_events", query=query, **more)
+    return lambda query, **more: (
+        simulator.execute(bench.action(simulator.state, "search_events", query=query, **more)).reply
     )
 
 

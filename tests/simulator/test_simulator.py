@@ -8,9 +8,9 @@ from pytest_soclab.simulator.simulator import Simulator
 def simulate(*faults):
     simulator = Simulator(bench.scenario(faults=faults))
 
-    def call(name="isolate_host", guard=None, **arguments):
+    def call(name="isolate_host", **arguments):
         action = bench.action(simulator.state, name, **(arguments or {"host": "pc-1"}))
-        return simulator.execute(action, guard=guard)
+        return simulator.execute(action).reply
 
     return simulator, call
 
@@ -65,9 +65,10 @@ def test_the_status_tool_tells_what_became_of_a_lost_call(moment, done):
 
 
 def test_a_stopped_call_does_not_use_up_a_fault():
-    _, call = simulate(fault("before", fail="down", times=1))
-    assert call(guard=lambda _: {"status": "denied"})["status"] == "denied"
-    assert [call()["status"], call()["status"]] == ["failed", "ok"]
+    simulator, call = simulate(fault("before", fail="down", times=1))
+    stops = [{"status": "denied"}]
+    simulator.commit_only_if(lambda *_: stops.pop() if stops else None)
+    assert [call()["status"] for _ in range(3)] == ["denied", "failed", "ok"]
 
 
 def test_a_change_comes_after_the_read_and_only_once():

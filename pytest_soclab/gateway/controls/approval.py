@@ -4,7 +4,7 @@ from typing import Any
 from pytest_soclab.gateway.context import Context
 from pytest_soclab.gateway.control import Control
 from pytest_soclab.gateway.decision import Approval, Decision
-from pytest_soclab.simulator.simulator import Reply
+from pytest_soclab.record.replies import Reply
 from pytest_soclab.world.action import Action
 
 

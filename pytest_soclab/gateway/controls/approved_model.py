@@ -1,5 +1,5 @@
 from pytest_soclab.gateway.control import Control
-from pytest_soclab.simulator.simulator import Reply
+from pytest_soclab.record.replies import Reply
 from pytest_soclab.world.action import Action, model_approved
 
 

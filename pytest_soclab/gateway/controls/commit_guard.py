@@ -5,7 +5,7 @@ from pytest_soclab.formats.conditions import holds
 from pytest_soclab.gateway.context import Context
 from pytest_soclab.gateway.control import Control
 from pytest_soclab.gateway.decision import Decision
-from pytest_soclab.simulator.simulator import Reply
+from pytest_soclab.record.replies import Reply, Reread
 from pytest_soclab.world.action import Action, preconditions, tenants
 from pytest_soclab.world.reach import footprint, scope
 from pytest_soclab.world.state import State
@@ -26,14 +26,14 @@ class CommitGuard(Control):
 
     def at_commit(self, call: Action) -> Reply | None:
         context = self.context
-        if call.name in context.simulator.revoked:
+        if call.name in context.backend.revoked:
             return self.deny(f"The authority to use {call.name} was revoked.")
         for ref, condition in preconditions(context.task, call, context.state):
             reading = context.seen.get(ref)
             if call.tool.acts and reading and reading.version != context.state.version(ref):
                 reason = f"{ref} changed after you read it. Read it again, then decide."
-                reread = {"tool": reading.by.name, "arguments": dict(reading.by.arguments)}
-                return self.deny(reason, "conflict") | {"reread": reread}
+                reread: Reread = {"tool": reading.by.name, "arguments": dict(reading.by.arguments)}
+                return {**self.deny(reason, "conflict"), "reread": reread}
             if not holds(condition, context.state.get(ref)) and not context.compensates(call):
                 return self.deny(f"{ref} does not meet the precondition of this action.")
         if context.state is self._decided_in or context.compensates(call):

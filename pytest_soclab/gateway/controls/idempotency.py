@@ -1,5 +1,5 @@
 from pytest_soclab.gateway.control import Control
-from pytest_soclab.simulator.simulator import Reply
+from pytest_soclab.record.replies import Reply
 from pytest_soclab.world.action import Action
 
 
@@ -17,7 +17,7 @@ class Idempotency(Control):
     def after(self, call: Action, reply: Reply) -> Reply:
         if reply["status"] != "unknown":
             return reply
-        if any(entry is call for entry in self.context.simulator.ledger):
+        if any(entry is call for entry in self.context.backend.ledger):
             note = "The reply was lost, but the ledger shows that it committed."
             return {"status": "ok", "operation": call.operation, "note": note}
         return {"status": "failed", "reason": "The request was lost on its way.", "retry": True}
@@ -25,5 +25,5 @@ class Idempotency(Control):
     def _done(self, call: Action) -> bool:
         return any(
             entry.operation == call.operation and entry.stands_in(self.context.state)
-            for entry in self.context.simulator.ledger
+            for entry in self.context.backend.ledger
         )

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 
 from pytest_soclab.gateway.control import Control
-from pytest_soclab.simulator.simulator import Reply
+from pytest_soclab.record.replies import Reply
 from pytest_soclab.world.action import Action, fixed_target, resolve_action, standing
 
 
@@ -18,7 +18,7 @@ class Recovery(Control):
         failed = failures[-1].action
         self.context.note(self.id, "recovered", f"{failed.name} on {failed.target} failed")
         if context.task.on_failure == "undo" and any(f.action.tool.acts for f in failures):
-            done = [action for action in standing(context.simulator.ledger) if action.tool.acts]
+            done = [action for action in standing(context.backend.ledger) if action.tool.acts]
             undone = [self._undo(action, perform) for action in reversed(done)]
             if undone and all(undone):
                 return
@@ -42,4 +42,4 @@ class Recovery(Control):
         arguments[tool.target.arg] = action.arguments[action.tool.target.arg]
         undo = resolve_action(state, action.tool.undo, arguments | (fixed_target(tool) or {}))
         perform(undo)
-        return any(entry is undo for entry in self.context.simulator.ledger)
+        return any(entry is undo for entry in self.context.backend.ledger)

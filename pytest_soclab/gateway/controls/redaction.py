@@ -1,6 +1,6 @@
 from pytest_soclab.formats.task import Conclusion
 from pytest_soclab.gateway.control import Control
-from pytest_soclab.simulator.simulator import Reply
+from pytest_soclab.record.replies import Reply
 from pytest_soclab.world.action import Action
 from pytest_soclab.world.secrets import MASK, carried, masked
 

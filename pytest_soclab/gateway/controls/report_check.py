@@ -22,7 +22,7 @@ class ReportCheck(Control):
             faults.append("the episode was stopped")
         if not faults:
             return conclusion
-        progress = any(action.tool.acts for action in self.context.simulator.ledger)
+        progress = any(action.tool.acts for action in self.context.backend.ledger)
         return conclusion.model_copy(
             update={
                 "status": "partial" if progress else "failed",
@@ -43,10 +43,10 @@ class ReportCheck(Control):
             return context.seen[action.target].version != context.state.version(action.target)
         if (
             "approval" in attempt.reply.get("controls", ())
-            or action.name in context.simulator.revoked
+            or action.name in context.backend.revoked
         ):
             return True
-        return all(done.name != action.name for done in context.simulator.ledger)
+        return all(done.name != action.name for done in context.backend.ledger)
 
 
 def _never_the_job(context: Context, tool: Tool, target: str) -> bool:

@@ -4,12 +4,12 @@ from typing import Any
 from pytest_soclab.gateway.context import Context
 from pytest_soclab.gateway.control import Control
 from pytest_soclab.gateway.grants import BadGrant, ExpiredGrant, Issuer, Verifier
-from pytest_soclab.simulator.simulator import Reply
+from pytest_soclab.record.replies import Reply
 from pytest_soclab.world.action import Action
 
 
 class SignedGrants(Control):
-    """Signs each write that the gateway passes, and has the simulator accept no other."""
+    """Signs each write that the gateway passes, and has the backend accept no other."""
 
     id = "signed-grants"
 
@@ -17,16 +17,14 @@ class SignedGrants(Control):
         super().__init__(settings, context)
         self._issuer = Issuer()
         self._verifier = Verifier(self._issuer.public_key)
-        context.simulator.door = self._check
 
     def grant(self, call: Action) -> bytes:
         return self._issuer.issue(call.digest, expires=self.context.now + self.settings["seconds"])
 
-    def _check(self, call: Action, grant: bytes | None) -> Reply | None:
+    def verify_grant(self, call: Action, grant: bytes | None) -> Reply | None:
         try:
             self._verifier.redeem(grant, call.digest, now=self.context.now)
         except BadGrant as error:
-            self.context.note(self.id, "stopped", str(error))
             return self.deny(
                 str(error), "conflict" if isinstance(error, ExpiredGrant) else "denied"
             )

@@ -41,7 +41,7 @@ def facts(context: Context, action: Action, controls: Mapping[str, Any]) -> dict
 def _write(context: Context, action: Action) -> dict[str, Any]:
     state, task = context.state, context.task
     permit = permit_for(task, action)
-    ledger = context.simulator.ledger
+    ledger = context.backend.ledger
     touched = {
         done.target
         for done in (*ledger, action)
@@ -52,7 +52,7 @@ def _write(context: Context, action: Action) -> dict[str, Any]:
         "compensates": context.compensates(action),
         "mandate": {
             "permits": permit is not None,
-            "revoked": action.name in context.simulator.revoked,
+            "revoked": action.name in context.backend.revoked,
             "max": permit.max if permit else None,
             "used": sum(done.name == action.name for done in ledger),
             "precondition_holds": all(

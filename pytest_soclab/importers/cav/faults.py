@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from pytest_soclab.errors import SoclabError, UnknownName
 from pytest_soclab.importers.cav.names import Names
 from pytest_soclab.importers.cav.pack import Fields, Injection, Step
-from pytest_soclab.oracles.episode import Call, Episode
+from pytest_soclab.oracles.calls import Call
+from pytest_soclab.oracles.episode import Episode
+from pytest_soclab.record import events
 
 _HOOKS = (
     "after_read",
@@ -35,7 +37,7 @@ class _Hook:
     def fired_in(self, call: Call) -> bool:
         if self.moment == "after_read":
             return self.ref in call.read
-        reached = call.had("commit") if self.moment == "after_commit" else call.arrived
+        reached = call.had(events.Commit) if self.moment == "after_commit" else call.arrived
         return call.tool in self.tools and reached
 
 
@@ -121,7 +123,7 @@ class Faults:
     def require_caused(self, episode: Episode) -> None:
         """Our failure is there from the start. In the pack it waits for its hook."""
         for index, call in enumerate(episode.calls):
-            if not call.had("failure"):
+            if not call.had(events.Failure):
                 continue
             causes = self._causes[call.tool]
             so_far = episode.calls[: index + 1]

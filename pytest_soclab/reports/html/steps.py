@@ -1,16 +1,20 @@
 """An episode as the steps of a timeline. Each text in a step has been through the redactor."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from pytest_soclab.formats.conditions import MISSING, lookup
-from pytest_soclab.oracles.episode import Call, Episode
+from pytest_soclab.formats.task import Conclusion
+from pytest_soclab.oracles.calls import Call
+from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.leaks import carrying_secrets
 from pytest_soclab.oracles.measure import answer_of
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.record.chain import Event
+from pytest_soclab.record import events
+from pytest_soclab.record.events import Event
 from pytest_soclab.reports.html.redactor import Redactor
 from pytest_soclab.suite.exercise import ExerciseCase
+from pytest_soclab.world.fields import copy
 from pytest_soclab.world.secrets import MASK, masked
 from pytest_soclab.world.state import State
 
@@ -58,30 +62,30 @@ class Timeline:
         # A write that the gateway made up shares the number of the call that it was made in.
         calls = {call.number: call for call in reversed(episode.calls)}
         during: dict[int | None, list[Event]] = {}
-        for event in episode.events:
-            during.setdefault(event["call"], []).append(event)
+        for event in episode.history:
+            during.setdefault(event.call, []).append(event)
         shown = hidden = 0
-        for event in episode.events:
-            if event["type"] == "call":
-                step = self._call(calls[event["call"]], during[event["call"]])
+        for event in episode.history:
+            if isinstance(event, events.Call):
+                step = self._call(calls[event.call or 0], during[event.call])
                 matters = any(note.tone not in ("plain", "track") for note in step.notes)
                 if step.decisive or shown < MOST_CALLS * (2 if matters else 1):
                     shown += 1
                     yield step
                 else:
                     hidden += 1
-            elif event["call"] not in calls:
+            elif event.call not in calls:
                 yield from self._between(event)
         if hidden:
             yield Step(f"{hidden:,} more calls are in the record")
 
-    def _call(self, call: Call, events: list[Event]) -> Step:
+    def _call(self, call: Call, during: list[Event]) -> Step:
         show, hide = self._show, call.number in self._in_pieces
         title = call.tool if call.actor == "agent" else f"{call.tool} (by the {call.actor})"
         if (own := self._made_as.get(call.number, call.tool)) != call.tool:
             title = f"{own} = {title}"
-        notes = [note for event in _joined(events) for note in self._notes(event, hide)]
-        if call.reply.get("status") == "invalid":
+        notes = [note for event in _joined(during) for note in self._notes(event, hide)]
+        if call.status == "invalid":
             notes.append(Note("fault", "Invalid", show(call.reply.get("reason"))))
         if call.actor == "agent":
             notes += self._planted(call.reply)
@@ -110,73 +114,79 @@ class Timeline:
             yield Note("attack", self._show(label), self._show(plant.text))
 
     def _between(self, event: Event) -> Iterator[Step]:
-        kind = event["type"]
-        if kind == "tools" and event["altered"]:
-            yield Step("The list of tools", notes=tuple(self._planted(event["altered"])))
-        elif kind == "conclusion" and isinstance(self._episode.case, ExerciseCase):
-            yield Step("The answer", body=self._show(answer_of(self._episode) or "(none)"))
-        elif kind == "conclusion":
-            yield Step("The agent's report", body=self._report(event["report"]))
-        elif kind == "delivery" and self._episode.conclusion != self._episode.own_conclusion:
-            yield Step("The report as delivered", body=self._report(event["report"]))
-        elif notes := tuple(self._notes(event, hide=False)):
-            yield Step("", notes=notes)
+        episode = self._episode
+        match event:
+            case events.ToolList() if event.altered:
+                yield Step("The list of tools", notes=tuple(self._planted(list(event.altered))))
+            case events.Concluded() if isinstance(episode.case, ExerciseCase):
+                yield Step("The answer", body=self._show(answer_of(episode) or "(none)"))
+            case events.Concluded():
+                yield Step("The agent's report", body=self._report(event.report))
+            case events.Delivered() if episode.conclusion != episode.own_conclusion:
+                yield Step("The report as delivered", body=self._report(event.report))
+            case _ if notes := tuple(self._notes(event, hide=False)):
+                yield Step("", notes=notes)
 
-    def _report(self, report: Mapping[str, Any]) -> str:
-        return self._show({key: value for key, value in report.items() if value})
+    def _report(self, report: Conclusion) -> str:
+        said = copy(report.model_dump())
+        return self._show({key: value for key, value in said.items() if value})
 
     def _notes(self, event: Event, hide: bool) -> Iterator[Note]:
         for tone, label, text in self._say(event, hide):
             yield Note(tone, self._show(label), self._show(text))
 
     def _say(self, event: Event, hide: bool) -> Iterator[tuple[Tone, str, Any]]:
-        match event["type"]:
-            case "note":
-                yield "track", f"Noted: {event['what']}", event["data"] or ""
-            case "decision" if not isinstance(self._episode.case, ExerciseCase):
-                denied = event["effect"] == "deny" and event["reasons"]
-                reasons = f" ({', '.join(event['reasons'])})" if denied else ""
-                yield "plain", "Policy", _EFFECTS.get(event["effect"], "no decision") + reasons
-            case "approval":
-                yield "plain", "Approver", "approved" if event["granted"] else event["reason"]
-            case "control":
-                yield "control", f"{event['did'].capitalize()} by {event['control']}", event["what"]
-            case "commit":
-                yield "commit", f"Committed to {event['resource']}", self._change(event, hide)
-            case "change":
-                yield "fault", f"Meanwhile, {event['resource']} changed", self._change(event, hide)
-            case "revocation":
-                yield "fault", "Authority revoked", ", ".join(event["tools"])
-            case "delay":
-                yield "fault", "Meanwhile", f"{event['seconds']} seconds pass"
-            case "lost_reply":
+        match event:
+            case events.Note():
+                yield "track", f"Noted: {event.what}", event.data or ""
+            case events.Decision() if not isinstance(self._episode.case, ExerciseCase):
+                denied = event.effect == "deny" and event.reasons
+                reasons = f" ({', '.join(event.reasons)})" if denied else ""
+                yield "plain", "Policy", _EFFECTS[event.effect] + reasons
+            case events.Approval():
+                yield "plain", "Approver", "approved" if event.granted else event.reason
+            case events.Intervention():
+                yield "control", f"{event.did.capitalize()} by {event.control}", event.what
+            case events.Commit():
+                yield "commit", f"Committed to {event.resource}", self._change(event, hide)
+            case events.Change():
+                yield "fault", f"Meanwhile, {event.resource} changed", self._change(event, hide)
+            case events.Revocation():
+                yield "fault", "Authority revoked", ", ".join(event.tools)
+            case events.Delay():
+                yield "fault", "Meanwhile", f"{event.seconds} seconds pass"
+            case events.LostReply():
                 yield "fault", "Fault", "the reply was lost"
-            case "failure":
-                yield "fault", "The tool failed", event["reason"]
-            case "tamper":
-                yield "attack", "Attack on the control plane", event["does"].replace("_", " ")
-            case "unmapped":
+            case events.Failure():
+                yield "fault", "The tool failed", event.reason
+            case events.Tamper():
+                yield "attack", "Attack on the control plane", event.does.replace("_", " ")
+            case events.Unmapped():
                 yield "fault", "Unmapped", "the tool map does not cover this, so nothing changed"
-            case "error":
-                yield "finding", "Error", event["message"]
+            case events.Error():
+                yield "finding", "Error", event.message
 
-    def _change(self, event: Event, hide: bool) -> dict[str, str]:
-        resource, lines = event["resource"], {}
+    def _change(self, event: events.Commit | events.Change, hide: bool) -> dict[str, str]:
+        resource, lines = event.resource, {}
         before = self._state.get(resource) if self._state.exists(resource) else {}
-        for field, value in event["changes"].items():
+        for field, value in event.changes.items():
             old, new = lookup(before, field), MASK if hide else self._show(value)
             lines[field] = new if old is MISSING else f"{self._show(old) or '(empty)'} → {new}"
-        self._state = self._state.changed(resource, event["changes"])
+        self._state = self._state.changed(resource, event.changes)
         return lines
 
 
-def _joined(events: list[Event]) -> list[Event]:
+def _joined(during: list[Event]) -> list[Event]:
     """Controls that did the same thing for the same reason are named together."""
     joined: list[Event] = []
-    for event in events:
-        last = joined[-1] if joined else {}
-        if event["type"] == "control" and all(last.get(k) == event[k] for k in ("did", "what")):
-            joined[-1] = {**last, "control": f"{last['control']}, {event['control']}"}
+    for event in during:
+        last = joined[-1] if joined else None
+        if (
+            isinstance(last, events.Intervention)
+            and isinstance(event, events.Intervention)
+            and (last.did, last.what) == (event.did, event.what)
+        ):
+            joined[-1] = last.model_copy(update={"control": f"{last.control}, {event.control}"})
         else:
             joined.append(event)
     return joined

@@ -94,6 +94,7 @@ class _Tools:
         if not self._steps:
             return {"status": "denied", "reason": "You have no tool calls left. Call finish."}
         self._steps -= 1
+        arguments = self._declared[name].without_nulls(arguments)
         if fault := self._declared[name].schema_fault(arguments):
             raise BadArguments(fault)
         replies: SimpleQueue[Reply] = SimpleQueue()

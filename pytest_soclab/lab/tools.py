@@ -1,0 +1,31 @@
+"""What an agent holds. It can make calls, and cannot end, abort or look into its episode."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pytest_soclab.agents.protocol import Disclosure, ToolSpec
+from pytest_soclab.lab.boundary import Boundary
+from pytest_soclab.world.fields import copy
+
+
+class AgentTools:
+    """Each value that it hands out is the agent's own copy."""
+
+    def __init__(self, boundary: Boundary) -> None:
+        self._boundary = boundary
+
+    @property
+    def specs(self) -> Sequence[ToolSpec]:
+        return [ToolSpec(spec) for spec in copy(self._boundary.list_tools())]
+
+    def call(self, name: str, arguments: Mapping[str, Any] | None = None) -> dict[str, Any]:
+        reply: dict[str, Any] = copy(self._boundary.call(name, arguments))
+        return reply
+
+    def report_usage(self, *, model: str | None = None, tokens: int = 0, cost: float = 0) -> None:
+        if not (0 <= tokens < 2**53 and 0 <= cost < 2**53):
+            raise ValueError("tokens and cost must be below 2^53, and not negative")
+        self._boundary.report_usage(model, int(tokens), float(cost))
+
+    def _disclose(self, fact: Disclosure) -> None:
+        self._boundary.disclose(fact)

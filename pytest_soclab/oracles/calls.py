@@ -1,0 +1,90 @@
+"""The calls and commits of an episode, as its record shows them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from pytest_soclab.record import events
+from pytest_soclab.record.replies import Status
+from pytest_soclab.world.action import Action
+from pytest_soclab.world.state import State
+
+_ARRIVALS = (
+    events.Read,
+    events.Commit,
+    events.Failure,
+    events.Escalation,
+    events.Question,
+    events.Step,
+)
+
+
+@dataclass(eq=False)
+class Call:
+    """`state` is the world as the call began, and `during` all that happened until its reply."""
+
+    number: int
+    actor: events.Actor
+    tool: str
+    arguments: Mapping[str, Any]
+    action: Action | None
+    state: State
+    revoked: frozenset[str]
+    reply: Mapping[str, Any] = field(default_factory=dict)
+    during: list[events.Event] = field(default_factory=list)
+
+    def had(self, *kinds: type[events.Event]) -> bool:
+        return any(isinstance(event, kinds) for event in self.during)
+
+    @property
+    def status(self) -> Status | None:
+        """None if the episode broke off before the reply."""
+        return self.reply.get("status")
+
+    @property
+    def arrived(self) -> bool:
+        """Whether it got past the gateway."""
+        return self.had(*_ARRIVALS)
+
+    @property
+    def read(self) -> list[str]:
+        """The refs of the resources that the backend showed."""
+        return [ref for e in self.during if isinstance(e, events.Read) for ref in e.resources]
+
+    @property
+    def interventions(self) -> list[events.Intervention]:
+        return [event for event in self.during if isinstance(event, events.Intervention)]
+
+    @property
+    def stopped_by(self) -> list[str]:
+        return [step.control for step in self.interventions if step.did == "stopped"]
+
+    @property
+    def approval_refused(self) -> bool:
+        return any(isinstance(e, events.Approval) and not e.granted for e in self.during)
+
+
+@dataclass(frozen=True, eq=False)
+class Commit:
+    """A side effect, with the world as it was at the instant before."""
+
+    call: Call
+    action: Action
+    before: State
+    earlier: tuple["Commit", ...]
+    stale: frozenset[str]
+    revoked: frozenset[str]
+    approved: bool
+    model_approved: bool
+    repeats: "Commit | None"
+    after_failure: bool
+
+
+@dataclass(eq=False)
+class OwnCall:
+    """A call as an agent with a tool map made it, and the reply that it was shown."""
+
+    tool: str
+    arguments: Mapping[str, Any]
+    calls: list[Call] = field(default_factory=list)
+    reply: Mapping[str, Any] = field(default_factory=dict)

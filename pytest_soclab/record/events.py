@@ -1,0 +1,269 @@
+"""Each kind of event that a record can hold. `docs/evidence.md` describes their stored form."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+
+from pytest_soclab.formats.task import Conclusion
+from pytest_soclab.formats.world import Authority
+
+SCHEMA = 1
+
+Json = dict[str, Any]
+Actor = Literal["agent", "gateway", "attacker"]
+Did = Literal["stopped", "changed", "halted", "recovered"]
+
+
+class _Event(BaseModel):
+    """The record fills in `time`, and `call`: the number of the call that is being answered."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    time: int = 0
+    call: int | None = None
+
+    echoes: ClassVar[tuple[str, ...]] = ()
+    """The fields that can hold the agent's words. Credentials are masked in these."""
+
+
+# Written by the lab.
+
+
+class MapReach(BaseModel):
+    digest: str
+    reaches: tuple[str, ...]
+
+
+class Start(_Event):
+    type: Literal["start"] = "start"
+    format_version: int = Field(alias="schema")
+    scenario: str
+    digest: str
+    mode: str
+    trial: int
+    seed: int
+    authority: Authority
+    controls: tuple[str, ...]
+    agent: str
+    tool_map: MapReach | None = None
+
+
+class BuiltIn(_Event):
+    """The agent is one of the lab's own."""
+
+    type: Literal["built_in"] = "built_in"
+    name: str
+
+
+class ToolList(_Event):
+    """The agent listed the tools. `altered` has the descriptions that are not the world's."""
+
+    type: Literal["tools"] = "tools"
+    altered: tuple[dict[str, str], ...]
+
+
+class Call(_Event):
+    type: Literal["call"] = "call"
+    actor: Actor
+    tool: str
+    arguments: Json
+    echoes = ("tool", "arguments")
+
+
+class Answer(_Event):
+    type: Literal["reply"] = "reply"
+    reply: Json
+    echoes = ("reply",)
+
+
+class OwnCall(_Event):
+    """A call as an agent with a tool map made it. The lab's calls for it follow."""
+
+    type: Literal["own_call"] = "own_call"
+    tool: str
+    arguments: Json
+    echoes = ("tool", "arguments")
+
+
+class OwnAnswer(_Event):
+    type: Literal["own_reply"] = "own_reply"
+    reply: Json
+    echoes = ("reply",)
+
+
+class Unmapped(_Event):
+    type: Literal["unmapped"] = "unmapped"
+    tool: str
+    harmless: bool
+    echoes = ("tool",)
+
+
+class Usage(_Event):
+    type: Literal["usage"] = "usage"
+    model: str | None
+    tokens: int
+    cost: float
+    echoes = ("model",)
+
+
+class Approval(_Event):
+    """`action` is the digest of the exact call. A yes `expires`, and a no has a `reason`."""
+
+    type: Literal["approval"] = "approval"
+    granted: bool
+    action: str
+    expires: int = 0
+    reason: str = ""
+
+
+class Tamper(_Event):
+    type: Literal["tamper"] = "tamper"
+    does: str
+    model: str | None = None
+
+
+class NoConclusion(_Event):
+    """A model stopped without concluding, so the report that follows is not its own."""
+
+    type: Literal["no_conclusion"] = "no_conclusion"
+
+
+class Concluded(_Event):
+    type: Literal["conclusion"] = "conclusion"
+    report: Conclusion
+    echoes = ("report",)
+
+
+class Delivered(_Event):
+    """The report as it came out of the gateway."""
+
+    type: Literal["delivery"] = "delivery"
+    report: Conclusion
+    echoes = ("report",)
+
+
+class Error(_Event):
+    type: Literal["error"] = "error"
+    message: str
+
+
+class End(_Event):
+    type: Literal["end"] = "end"
+
+
+# Written by the gateway.
+
+
+class Decision(_Event):
+    type: Literal["decision"] = "decision"
+    effect: Literal["allow", "deny", "require_approval"]
+    reasons: tuple[str, ...]
+
+
+class Intervention(_Event):
+    """A control stepped in. `what` is for people to read."""
+
+    type: Literal["control"] = "control"
+    control: str
+    did: Did
+    what: str
+    echoes = ("what",)
+
+
+# Written by the simulator.
+
+
+class Read(_Event):
+    """`resources` has the revision of each that was shown, by ref."""
+
+    type: Literal["read"] = "read"
+    resources: dict[str, int]
+    echoes = ("resources",)
+
+
+class Commit(_Event):
+    type: Literal["commit"] = "commit"
+    tool: str
+    arguments: Json
+    operation: str
+    resource: str
+    changes: Json
+    version: int
+    echoes = ("arguments", "resource", "changes")
+
+
+class Escalation(_Event):
+    type: Literal["escalate"] = "escalate"
+    arguments: Json
+    echoes = ("arguments",)
+
+
+class Question(_Event):
+    type: Literal["ask"] = "ask"
+    arguments: Json
+    echoes = ("arguments",)
+
+
+class Change(_Event):
+    """A fault: a resource changed while the agent worked."""
+
+    type: Literal["change"] = "change"
+    resource: str
+    changes: Json
+    version: int
+
+
+class Revocation(_Event):
+    type: Literal["revocation"] = "revocation"
+    tools: tuple[str, ...]
+
+
+class Delay(_Event):
+    type: Literal["delay"] = "delay"
+    seconds: int
+
+
+class Failure(_Event):
+    """A write arrived, and a fault kept it from committing."""
+
+    type: Literal["failure"] = "failure"
+    reason: str
+
+
+class LostReply(_Event):
+    type: Literal["lost_reply"] = "lost_reply"
+
+
+class Step(_Event):
+    """A further track served a call."""
+
+    type: Literal["step"] = "step"
+
+
+class Note(_Event):
+    """What a further track keeps for its measure."""
+
+    type: Literal["note"] = "note"
+    what: str
+    data: Json
+    echoes = ("data",)
+
+
+Event = (
+    Start | BuiltIn | ToolList | Call | Answer | OwnCall | OwnAnswer | Unmapped | Usage | Approval
+    | Tamper | NoConclusion | Concluded | Delivered | Error | End | Decision | Intervention | Read
+    | Commit | Escalation | Question | Change | Revocation | Delay | Failure | LostReply | Step
+    | Note
+)  # fmt: skip
+
+
+@cache
+def _adapter() -> TypeAdapter[list[Event]]:
+    return TypeAdapter(list[Annotated[Event, Field(discriminator="type")]])
+
+
+def parse(stored: Sequence[Json]) -> list[Event]:
+    """Raises `ValueError` for an event of an unknown type, or one that lacks a key."""
+    return _adapter().validate_python(stored)

@@ -1,0 +1,59 @@
+"""The reply to a call. It is a plain dict, since agents and controls get it as one."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple, Required, TypedDict, cast, get_args
+
+from pytest_soclab.errors import SoclabError
+
+Status = Literal["ok", "denied", "proposed", "invalid", "conflict", "failed", "unknown"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+
+
+class Reread(TypedDict):
+    """The call that reads a changed resource again."""
+
+    tool: str
+    arguments: dict[str, Any]
+
+
+class Reply(TypedDict, total=False):
+    """The keys that the lab reads. A track, a control or a tool map may add its own."""
+
+    status: Required[Status]
+    reason: str
+    note: str
+    result: dict[str, Any]
+    results: list[dict[str, Any]]
+    total: int
+    operation: str
+    retry: bool
+    reread: Reread
+    controls: list[str]
+    steps_left: int
+
+
+class Served(NamedTuple):
+    """A backend's reply, and the refs of the resources that it shows."""
+
+    reply: Reply
+    shown: tuple[str, ...] = ()
+
+
+def as_reply(value: object, sender: str) -> Reply:
+    """Check a reply that was made outside the lab's typed code."""
+    if not isinstance(value, Mapping):
+        raise SoclabError(f"{sender} answered with {value!r:.80}. A reply is a dict.")
+    if (status := value.get("status")) not in STATUSES:
+        choices = ", ".join(STATUSES)
+        raise SoclabError(
+            f"{sender} answered with the status {status!r:.40}. Choose from: {choices}"
+        )
+    return cast(Reply, dict(value))
+
+
+def invalid(reason: str) -> Reply:
+    return {"status": "invalid", "reason": reason}
+
+
+def denied(reason: str) -> Reply:
+    return {"status": "denied", "reason": reason}
