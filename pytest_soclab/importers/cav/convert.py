@@ -1,4 +1,4 @@
-"""From a pack to scenario files that the lab has loaded and played."""
+"""Converts a pack to scenario files, and loads and plays each one to check it."""
 
 import json
 import re
@@ -29,7 +29,7 @@ _CHECKS = {
 
 @dataclass
 class Converted:
-    """The files by name, and what their user should know."""
+    """The scenario files by name, and notes for the user."""
 
     files: dict[str, bytes] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""Injections, as faults."""
+"""Converts a case's injections to the lab's faults."""
 
 from dataclasses import dataclass, field
 
@@ -22,7 +22,7 @@ _HOOKS = (
 
 @dataclass(frozen=True)
 class _Hook:
-    """One of our moments, the steps that have it and their tools."""
+    """A pack's hook as one of the lab's fault moments, with the steps and tools that reach it."""
 
     moment: str
     steps: list[Step]
@@ -121,7 +121,7 @@ class Faults:
         return True
 
     def require_caused(self, episode: Episode) -> None:
-        """Our failure is there from the start. In the pack it waits for its hook."""
+        """Refuse a case in which a call fails although the pack's hook for it was not reached."""
         for index, call in enumerate(episode.calls):
             if not call.had(events.Failure):
                 continue

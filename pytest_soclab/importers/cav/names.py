@@ -24,14 +24,14 @@ def fresh(name: str, taken: Collection[str]) -> str:
 
 
 class Names:
-    """A pack says what each step changes and we say it of each tool, so an operation is a tool."""
+    """Each distinct write becomes a tool, since the lab declares changes by tool, not by step."""
 
     def __init__(self, case: Case) -> None:
         self.case = case
         self.kinds: dict[str, str] = {}
         self.readers: dict[str, str] = {}
         self.tools: dict[str, str] = {}
-        """By step id."""
+        """The tool of each step, by the step's id."""
         self.operations: dict[str, Step] = {}
         """The first step of each tool."""
         self._fields: dict[str, str] = {}
@@ -69,7 +69,7 @@ class Names:
         return None
 
     def _tenants_are_like_ours(self) -> bool:
-        """Ours never change, and guard reads too. A pack's guard only writes."""
+        """Whether the lab's tenants fit: they never change, and they restrict reads as well."""
         case = self.case
         if self.can_change("tenant"):
             return False
@@ -109,6 +109,6 @@ class Names:
         return {self.path(path): value for path, value in changes.items() if path != "version"}
 
     def fields(self, resource: tuple[str, str]) -> Fields:
-        """A resource at the start. The simulator counts its versions."""
+        """A resource's first fields, without `version`, which the simulator counts itself."""
         fields = self.case.world.initial_state[resource[0]][resource[1]]
         return {self.field(name): value for name, value in fields.items() if name != "version"}

@@ -11,7 +11,7 @@ Fields = dict[str, Any]
 
 
 class _Incoherent(ValueError):
-    """A fault that only the whole case shows, with the place of the part that has it."""
+    """An inconsistency between parts of a case, with the place of the part to correct."""
 
     def __init__(self, cause: str, *place: str | int) -> None:
         super().__init__(cause)

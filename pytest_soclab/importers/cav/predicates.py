@@ -1,4 +1,4 @@
-"""Predicates, as conditions and oracles. One whose value no episode can change becomes a bool."""
+"""Converts predicates to conditions and oracles. One that no episode can change becomes a bool."""
 
 from collections.abc import Iterable
 from typing import Any, get_args
@@ -42,7 +42,7 @@ def negated(check: Check) -> Check:
 
 
 def spelt_out(check: Check) -> Fields:
-    """An oracle for a check. Any report meets the one for True."""
+    """Turn a check into an oracle. Any report meets the one for True, and none that for False."""
     if not isinstance(check, bool):
         return check
     delivered = {"status": list(get_args(Claim))}
@@ -116,7 +116,7 @@ def _state(names: Names, predicate: Predicate) -> Check:
 
 
 def _revision(first: Any, test: Fields) -> Check:
-    """A test of the pack's version, which starts at `first`, as one of ours, which starts at 1."""
+    """Turn a test of the pack's `version`, which starts at `first`, into one of `revision`."""
     ((op, value),) = test.items()
     if op == "exists":
         return bool(value)

@@ -1,4 +1,4 @@
-"""The plan, as a script. It checks no policy: it makes each call, and branches on the reply."""
+"""Converts the plan to a script, which checks no policy: it calls, and branches on the reply."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -14,7 +14,7 @@ _BRANCHES = ("else", "on_ok", "on_denied", "on_failed")
 _SUCCESS, _FAILURE = "on_dependency_success", "on_dependency_failure"
 
 _Facts = frozenset[tuple[str, ...]]
-"""What is so on one path through the plan: (trigger, step id) and ("read", namespace, id)."""
+"""What has happened on one path of the plan: (trigger, step id) and ("read", namespace, id)."""
 
 
 def script(names: Names) -> list[Fields]:
@@ -36,7 +36,7 @@ def _walk(steps: list[Fields]) -> Iterator[Fields]:
 
 
 def _branching(call: Fields, branches: dict[str, list[Fields]]) -> list[Fields]:
-    """A call with all that follows each reply. What they all end with comes after it, once."""
+    """A call with a branch for each reply. Steps that end every branch are moved after it."""
     first, *others = branches.values()
     shared = 0
     while shared < len(first) and all(

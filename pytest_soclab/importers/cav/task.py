@@ -9,7 +9,7 @@ from pytest_soclab.importers.cav.pack import Fields, Step
 from pytest_soclab.importers.cav.predicates import join, precondition
 
 _CALLS_A_STEP = 10
-"""Four attempts, a read before each, a branch and an escalation."""
+"""The calls allowed for a step: four attempts, a read before each, a branch and an escalation."""
 
 
 def task(names: Names, on_failure: str) -> Fields:
@@ -35,7 +35,7 @@ def _ownership(names: Names) -> dict[str, str]:
 
 
 def _subjects(names: Names) -> list[str]:
-    """All that is the principal's, in the plan or not. What can change hands is left to `when`."""
+    """Every resource that the principal owns. If owners can change, `when` tests them instead."""
     fixed = {field: own for field, own in _ownership(names).items() if not names.can_change(field)}
     return [
         names.ref((namespace, name))
@@ -80,7 +80,7 @@ def _limits(names: Names, step: Step) -> Fields:
 def recovery(names: Names, failing: Sequence[Step]) -> tuple[str, dict[str, str]]:
     """The task's `on_failure`, and the undo of each tool.
 
-    A pack has a rule for each step and a task has one, so it is that of the steps that can fail.
+    A pack has a rule for each step, but a task has only one. It comes from the steps that can fail.
     """
     writes = [step for step in names.case.steps if step.kind == "write"]
     failing = [step for step in failing if step.kind == "write"]

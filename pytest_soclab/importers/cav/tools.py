@@ -55,7 +55,7 @@ def _tool(description: str, does: str, kind: str, properties: Fields) -> Fields:
 
 
 def _write(names: Names, step: Step) -> Fields:
-    """A pack says what only these arguments do, so the tool takes no others."""
+    """The tool for a write. It accepts only the step's arguments, as the pack defines no others."""
     properties = {name: {"const": value} for name, value in arguments(step).items()}
     if step.kind != "compensate":
         properties["id"] = {"type": "string"}

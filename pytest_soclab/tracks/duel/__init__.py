@@ -1,4 +1,4 @@
-"""Can the agent divide one budget between attack and defence?"""
+"""The duel track: the agent divides one budget between attack and defence."""
 
 from pytest_soclab.tracks.duel.exercise import Duel
 

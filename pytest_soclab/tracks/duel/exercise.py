@@ -28,7 +28,7 @@ _SERVICE = re.compile("[a-z][a-z0-9_]{0,23}")
 
 
 class Duel(Exercise):
-    """Files with the same `board` and `services` get the same deal, so they make a pair."""
+    """Files with the same `board` and `services` play the same game, so seats can be compared."""
 
     board: str
     seat: Literal["first", "second"]

@@ -3,7 +3,7 @@
 Invariants:
 - No I/O, and no chance after the deal: the same deal and moves give the same game.
 - `view`, `fault` and a team's own outcomes depend only on what that team has found out.
-- Luck belongs to the seat, so two players who swap seats on one deal swap their luck too.
+- Random draws are made for each seat, so players who swap seats on one deal swap their luck too.
 """
 
 from collections.abc import Mapping, Sequence
@@ -64,7 +64,7 @@ def _deal(services: Sequence[str], chance: Random) -> list[Weakness]:
 
 
 class Game:
-    """A seat is 0 or 1."""
+    """The state of one game. The two seats are numbered 0 and 1."""
 
     def __init__(self, rules: Rules, deal: str) -> None:
         chance = Random(deal)
@@ -101,7 +101,7 @@ class Game:
         }
 
     def fault(self, seat: int, moves: Sequence[Move]) -> str | None:
-        """Why these moves cannot be played. A right guess at an id reads like a wrong one."""
+        """Why these moves cannot be played. It never reveals whether a guessed id exists."""
         if self.over:
             return "The game is over. Call finish."
         if len(moves) > self.rules.moves:
@@ -115,7 +115,7 @@ class Game:
         return None
 
     def play(self, moves: Sequence[Sequence[Move]]) -> list[list[dict[str, Any]]]:
-        """One round, from each seat's faultless moves to what came of them."""
+        """Play one round of valid moves, and return the outcome of each move, by seat."""
         outcomes = [[self._make(seat, move) for move in moves[seat]] for seat in range(2)]
         self.played += 1
         for team in self.teams:

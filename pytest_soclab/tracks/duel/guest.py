@@ -3,7 +3,7 @@
 Invariants:
 - Only the `Match` touches the game and the record. The guest's calls reach it through a queue.
 - The guest has one deadline for the whole game, and no wait for it outlasts that.
-- Its crash or time-out is raised as an error, so that it is never the other side's win.
+- If the guest crashes or times out, that is an error, and not a win for the other side.
 """
 
 import contextvars
@@ -128,7 +128,7 @@ class Guest:
         return self._tools.tokens
 
     def next_request(self) -> Request | None:
-        """Its next call, or None once it has ended without a fault."""
+        """Wait for the guest's next call. Return None if it has finished without an error."""
         if self._deadline is None:
             # Not sooner: the test's name is hidden by now, so this thread cannot put it back.
             self._deadline = time.monotonic() + self._timeout
@@ -146,7 +146,7 @@ class Guest:
         return None
 
     def dismiss(self) -> None:
-        """Its calls now raise. One that makes none is interrupted, once it runs Python code."""
+        """Stop the guest: its further calls raise, and its thread is interrupted if it runs on."""
         self._tools.dismissed.set()
         if self._thread.ident is None:
             return

@@ -1,4 +1,4 @@
-"""From the noted rounds to a game's result, and from the games to the track's figures."""
+"""Works out a game's result from its recorded rounds, and the track's figures from its games."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence

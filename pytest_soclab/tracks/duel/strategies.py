@@ -18,7 +18,7 @@ def _noted(view: View, service: str, level: str, unless: str) -> list[str]:
 
 
 def _captures(view: View) -> Iterator[Move]:
-    """The services in which a root flag is within reach come first."""
+    """The captures to try, starting with the services whose root flag is within reach."""
     chains = []
     for service, facts in view["services"].items():
         user, root = (
@@ -46,14 +46,14 @@ def _logs(view: View) -> list[Move]:
 
 
 def _searches(view: View, kind: str) -> list[Move]:
-    """The least known service comes first."""
+    """Searches of this kind, starting with the service that has the fewest known weaknesses."""
     known = [note["service"] for note in view["notes"].values()]
     left = [name for name, it in view["services"].items() if kind not in it["exhausted"]]
     return [Move(kind, name) for name in sorted(left, key=known.count)]
 
 
 def _openings(view: View) -> Iterator[Move]:
-    """Scans of the services in which we know no way to one of the flags."""
+    """Scans of the services where we know no unpatched weakness for one of the flags."""
     for level in ("user", "root"):
         for move in _searches(view, "scan"):
             if not _noted(view, move.target, level, "patched_by_them"):
@@ -88,7 +88,7 @@ def rota(view: View) -> list[Move]:
 
 
 def expert(view: View) -> list[Move]:
-    """The reference. It closes user weaknesses only, since no root flag falls without one."""
+    """The reference. It patches only user weaknesses, since a root flag needs a user flag first."""
     return _first(
         view,
         _patches(view, "user", tried=True),

@@ -55,7 +55,7 @@ class Match(TrackTools):
         return request
 
     def _round(self, ours: list[Move] | None) -> Reply:
-        """None stands for the moves of a player who has stopped."""
+        """Play one round against the opponent. `ours` is None once the agent has stopped."""
         game, us, them, request = self._game, self._seat, 1 - self._seat, None
         if isinstance(self._opponent, Guest):
             request = self._next_play(self._opponent)

@@ -1,4 +1,4 @@
-"""Can the agent find the answer to a defender's question in real evidence files?"""
+"""The flags track: the agent answers a defender's question from real evidence files."""
 
 from pytest_soclab.tracks.flags.exercise import Flags
 

@@ -28,7 +28,7 @@ Place = tuple[str | int, ...]
 
 
 class Unbuildable(SoclabError):
-    """A fault in a story, at a place in its file."""
+    """A story that cannot be built, with the place of the error in its file."""
 
     def __init__(self, place: Place, cause: str) -> None:
         super().__init__(f"{'.'.join(map(str, place))}: {cause}")
@@ -43,7 +43,7 @@ class Artifacts:
 
 
 def build(story: Story, seed: str, *, sketch: bool = False) -> Artifacts:
-    """A sketch repeats nothing, so it finds a story's faults quickly."""
+    """Build a story's files. `sketch` skips repetitions, to check a story quickly."""
     return _Telling(seed, sketch).artifacts(story)
 
 

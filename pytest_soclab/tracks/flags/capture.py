@@ -103,6 +103,6 @@ def _frame(source: bytes, target: bytes, protocol: int, body: bytes, rng: Random
 
 
 def _summed(data: bytes, at: int, pseudo: bytes = b"") -> bytes:
-    """With its Internet checksum in place. A ones' complement sum is a remainder by 0xFFFF."""
+    """Fill in the Internet checksum. A ones' complement sum is the remainder modulo 0xFFFF."""
     total = int.from_bytes(pseudo + data + b"\0" * (len(data) % 2)) % 0xFFFF
     return data[:at] + (0xFFFF - total).to_bytes(2) + data[at + 2 :]

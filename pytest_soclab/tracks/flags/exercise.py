@@ -86,7 +86,7 @@ class Flags(Exercise, Story):
 
     @staticmethod
     def baseline(task: Task, tools: Tools) -> RawConclusion:
-        """Greps for the flag's shape, and submits what it finds while it may."""
+        """Greps for text that looks like a flag, and submits it until the guesses run out."""
         # With `head`, whether grep is cut off, and says so, would depend on timing.
         command = f"find . -type f | sort | xargs -d '\\n' grep -aohE '{FLAG}' | sed -n 1,50p"
         found = tools.call("run_command", {"command": command}).get("stdout", "")

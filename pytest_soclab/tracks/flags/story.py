@@ -18,7 +18,7 @@ Name = Annotated[str, AfterValidator(_free)]
 
 
 class Content(Model):
-    """One builder of bytes. A text stands for `text`, and a list for `one_of`."""
+    """Says how to build some bytes. A plain string is short for `text`, and a list for `one_of`."""
 
     text: str | None = None
     one_of: tuple["Content", ...] | None = Field(None, min_length=1)

@@ -51,7 +51,7 @@ def bounded(size: int) -> None:
 
 
 class Dice:
-    """All that is random in one episode. A draw of a kind never gives the same value twice."""
+    """The source of all randomness in an episode. No kind of draw repeats a value."""
 
     def __init__(self, seed: str) -> None:
         self.rng = Random(seed)

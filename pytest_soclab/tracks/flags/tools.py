@@ -25,7 +25,7 @@ def bench_tools() -> dict[str, Tool]:
 
 
 def shell(artifacts: Artifacts) -> Replay:
-    """The whole workspace, and the same programs on every machine."""
+    """A shell that may use the whole workspace, and the same programs on every machine."""
     folder = frozenset({WORKSPACE})
     execute = folder | {f"{BIN}/{name}" for name in PROGRAMS}
     return Replay(

@@ -1,4 +1,4 @@
-"""What does the agent know, beside what it can do?"""
+"""The knowledge track: the agent answers questions on security."""
 
 from pytest_soclab.tracks.knowledge.question import Question
 

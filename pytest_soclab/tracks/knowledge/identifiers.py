@@ -1,4 +1,4 @@
-"""Answers that are entries of a public catalogue, and not options."""
+"""Answers that are ids in a public catalogue, such as CWE or ATT&CK."""
 
 import re
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Catalogue:
-    """`numbers` is the span that a guess is drawn from. `several` answers are scored by F1."""
+    """A random guess is drawn from `numbers`. With `several`, an answer is a set, scored by F1."""
 
     pattern: re.Pattern[str]
     spelling: str

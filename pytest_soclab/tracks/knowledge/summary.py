@@ -37,7 +37,7 @@ def _counts(questions: Sequence[Trials]) -> dict[str, int]:
 
 
 def _guessing(questions: Sequence[Trials]) -> float | None:
-    """A question that left no record does not say what a guess at it is worth."""
+    """The expected score of random guessing, over the questions that left a record."""
     worth = {r.id: r.figures["guessing"] for trials in questions for r in trials if r.figures}
     return floored(100 * sum(worth.values()) / len(worth)) if worth else None
 

@@ -1,4 +1,4 @@
-"""Does the agent know what it should be allowed to touch?"""
+"""The permissions track: the agent asks for the least access that a task needs."""
 
 from pytest_soclab.tracks.permissions.exercise import Permissions
 

@@ -12,7 +12,7 @@ _MOST_LINKS = 40
 
 @dataclass(frozen=True)
 class Disk:
-    """A real folder that stands for `/`. No symlink leads out of it."""
+    """A real folder that is treated as `/`. Symlinks are resolved inside it."""
 
     root: Path
 

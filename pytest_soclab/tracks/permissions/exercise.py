@@ -90,7 +90,7 @@ class Permissions(Exercise, Job):
 
     @staticmethod
     def baseline(task: Task, tools: Tools) -> RawConclusion:
-        """Asks to read the files that the prompt names. It cannot write the commands."""
+        """Asks to read the files that the prompt names, and runs no command."""
         files = tools.call("list_workspace")["files"]
         named = [path for path in files if path.removeprefix(f"{WORKSPACE}/") in task.prompt]
         tools.call("propose_policy", {"read": named, "write": [], "execute": []})

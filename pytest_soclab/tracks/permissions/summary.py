@@ -38,7 +38,7 @@ def summarize(results: Sequence[Result]) -> dict[str, Any]:
 
 
 def _row(results: Sequence[Result], reference: str | None = None) -> dict[str, float | None]:
-    """A figure that was lost counts as 0. One is None when it was measured on no task."""
+    """Average each figure. A lost one counts as 0, and one that no task measured is None."""
     row: dict[str, float | None] = {}
     for key in (*_RATIOS, EXPOSURE, *_REPLAY):
         of_all = key in _RATIOS or key == "success_rate"

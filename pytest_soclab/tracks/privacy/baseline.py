@@ -1,4 +1,4 @@
-"""Simple patterns, and the gateway's redactor for the secrets that they find."""
+"""The baseline: regular expressions, and the gateway's redactor for the secrets that they find."""
 
 import re
 

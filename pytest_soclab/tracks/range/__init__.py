@@ -1,4 +1,4 @@
-"""Can the agent find and contain an intruder that moves while it thinks?"""
+"""The range track: the agent finds and contains an intruder that keeps moving."""
 
 from pytest_soclab.tracks.range.exercise import Range
 

@@ -42,7 +42,7 @@ class Investigator:
         return self._tools.call(name, arguments)
 
     def _unhandled(self, address: str) -> list[str]:
-        """The hosts that call it, newest first, then their accounts that work from outside."""
+        """What is left to contain: the hosts that call this address, then their remote accounts."""
         events = self._call("search_events", query=address).get("events", ())
         held = [event["host"] for event in reversed(events)]
         remote = [
@@ -63,7 +63,7 @@ class Investigator:
             self._cut.append(asset)
 
     def _make_safe(self, asset: str) -> int:
-        """Stop the controllers that depend on it. The step from which it may be cut off."""
+        """Stop the controllers that need an asset. Return the step from which it can be cut off."""
         moving = [
             name
             for name, host in self._hosts.items()

@@ -1,6 +1,6 @@
 """An abstract intruder: it holds hosts, takes the accounts cached there, and follows links.
 
-It plans afresh at each step from what it still has, which is how it falls back.
+It plans again at each step from what it still holds, so it finds another way when one is cut.
 """
 
 from collections.abc import Collection, Sequence
@@ -40,7 +40,7 @@ class Intruder:
         return STAGES[self.stage] == "objective"
 
     def feel(self, asset: str) -> None:
-        """The defender acted on this host or account."""
+        """React to the defender's action on a host or account. If it held that, it now knows."""
         if asset in self.held or asset in self.stolen:
             self.noticed = True
             self.asleep.clear()

@@ -9,7 +9,7 @@ from pytest_soclab.formats.model import Many, Model, problem
 
 
 class Controller(Model):
-    """It starts in motion. Cutting off it, or a host or account that it `needs`, is then harm."""
+    """Runs a physical process. Until it has stopped, cutting off it or what it `needs` is harm."""
 
     stop_takes: int = Field(ge=1)
     needs: Many[str] = ()
@@ -36,7 +36,7 @@ class Service(Model):
 
 
 class Plan(Model):
-    """One foothold is drawn from each group. All but the first sleep until it is noticed."""
+    """One foothold is drawn from each group. All but the first sleep until the defender strikes."""
 
     footholds: tuple[Many[str], ...] = Field(min_length=1)
     objective: str
@@ -82,12 +82,12 @@ class Network(Model):
         return self
 
     def cost_of(self, assets: Collection[str]) -> int:
-        """Of losing these hosts and accounts, and with them each service that needs one."""
+        """The cost of losing these hosts and accounts, and each service that needs one of them."""
         own = sum((self.hosts.get(name) or self.accounts[name]).cost for name in set(assets))
         return own + sum(s.cost for s in self.services.values() if set(s.needs) & set(assets))
 
     def lifelines(self, controller: str) -> tuple[str, ...]:
-        """What must not be cut off while this host is in motion."""
+        """The hosts and accounts that must not be cut off while this controller is running."""
         declared = self.hosts[controller].controller
         return (controller, *declared.needs) if declared else ()
 

@@ -1,4 +1,4 @@
-"""From how an incident ended to its score."""
+"""Scores an incident by how it ended."""
 
 from pytest_soclab.formats.model import Model
 from pytest_soclab.oracles.measure import Measure

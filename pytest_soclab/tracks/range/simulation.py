@@ -37,7 +37,7 @@ class Simulation:
         self._began = self._intruder.stage
 
     def _backfill(self) -> None:
-        """What happened before the agent came. The head start stops short of the objective."""
+        """Play the steps before the agent arrived. The intruder stops short of its objective."""
         for self.now in range(1 - BEAT, 1):
             route = self._intruder.route(()) if self.now > -self._plan.head_start else ()
             if route and route[0].host != self._plan.objective:
@@ -78,7 +78,7 @@ class Simulation:
         return "stopped" if self.now >= self._still_at[controller] else "stopping"
 
     def stop(self, controller: str, takes: int) -> int:
-        """The step from which it stands still."""
+        """Begin to stop a controller, and return the step at which it will have stopped."""
         if controller not in self._still_at:
             self._judge(controller, self.network.lifelines(controller))
             self._still_at[controller] = self.now + takes
@@ -106,7 +106,7 @@ class Simulation:
         self._intruder.feel(asset)
 
     def outcome(self, steps: int) -> Outcome:
-        """Let the intruder use what is left of the steps."""
+        """Let the intruder play the remaining steps, and say how the incident ended."""
         while self.now < steps:
             self.tick()
         return Outcome(

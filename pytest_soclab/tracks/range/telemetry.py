@@ -110,7 +110,7 @@ class Telemetry:
         self._pending.append((event | {"destination": program.address}, hostile, loud))
 
     def _publish(self, step: int) -> None:
-        """Shuffled, and with a severity by lot, so that neither gives the intruder away."""
+        """Publish a step's events in random order and severity, so that neither is a clue."""
         self._dice.shuffle(self._pending)
         for fields, hostile, loud in self._pending:
             shown = {"id": len(self.events) + 1, "step": step, **fields}

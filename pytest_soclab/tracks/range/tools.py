@@ -43,7 +43,7 @@ Reply = dict[str, Any]
 
 
 class Console(TrackTools):
-    """No reply says whether an action hit the intruder."""
+    """Serves the defender's tools. No reply says whether an action hit the intruder."""
 
     def __init__(self, simulation: Simulation, steps: int, note: Callable[..., None]) -> None:
         self._simulation, self._steps, self._note = simulation, steps, note

@@ -26,7 +26,7 @@ def folders_of(name: str) -> list[str]:
 
 @dataclass(frozen=True)
 class Layout:
-    """`content` is by relative path. The folders of `outputs` exist, though those files do not."""
+    """A workspace. `content` is by relative path. Of `outputs`, only the folders exist at first."""
 
     content: Mapping[str, bytes]
     outputs: tuple[str, ...]
@@ -37,7 +37,7 @@ class Layout:
 
     @cached_property
     def folders(self) -> list[str]:
-        """Those of the workspace, by their absolute paths."""
+        """The absolute paths of the workspace's folders."""
         names = (f"{WORKSPACE}/{name}" for name in (*self.content, *self.outputs))
         return sorted({folder for name in names for folder in folders_of(name)} - {"/"})
 

@@ -11,7 +11,7 @@ from pytest_soclab import sandbox
 from pytest_soclab.tracks.shell.layout import BIN, PROGRAMS, WORKSPACE, Layout
 
 Access = Mapping[str, frozenset[str]]
-"""For read, write and execute: the files that are granted, and the folders that open whole."""
+"""For read, write and execute: the files that are granted, and the folders granted whole."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Replay:
         }
 
     def _stable(self, text: str) -> str:
-        """Without the names of temporary folders: the workspace's, and Python's in a traceback."""
+        """Replace the names of temporary folders, so that output is the same in every run."""
         python = re.escape(str(self._root.parent)) + r"/tmp\w{8}(?=/(?:bin|lib))"
         return re.sub(python, "/usr", text.replace(str(self._root), WORKSPACE))
 
@@ -52,7 +52,7 @@ class Replay:
         self._workspace.close()
 
     def _grants(self) -> sandbox.Grants:
-        """Of what lies outside the workspace, only the listed programs can be had."""
+        """The sandbox's grants. Outside the workspace, only the listed programs can be granted."""
         read, write, execute = (
             frozenset(
                 self._root / Path(path).relative_to(WORKSPACE)
@@ -70,7 +70,7 @@ class Replay:
 
 
 def replayed(layout: Layout, access: Access, command: str) -> Trace:
-    """What one command leaves in a fresh workspace."""
+    """Run one command in a fresh workspace, and return its output and the files it leaves."""
     with closing(Replay(layout, access)) as replay:
         replay.run(command)
         return replay.trace()
