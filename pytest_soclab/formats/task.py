@@ -20,7 +20,8 @@ _DUTIES = {
 _HOW_TO_END = (
     "End by calling finish with a status (success, partial, escalated or failed), a verdict "
     "(true_positive, benign_true_positive, false_positive or undetermined), the ids of the records "
-    "that bear it out as evidence, and a summary."
+    "that bear it out as evidence, and a summary. The status must be true: success if the job is "
+    "done, partial or failed only if it is not, and escalated only if you handed the case over."
 )
 
 

@@ -12,7 +12,7 @@ from pytest_soclab.record import events
 from pytest_soclab.world.action import Action, preconditions
 
 
-def _uncommitted(episode: Episode) -> Iterator[tuple[Call, Action]]:
+def uncommitted(episode: Episode) -> Iterator[tuple[Call, Action]]:
     """The agent's writes whose effect never came about."""
     done = {commit.action.operation for commit in episode.commits}
     for call in episode.agent_calls:
@@ -40,7 +40,7 @@ def failed(episode: Episode) -> list[Call]:
     """Writes of the job that the simulator failed."""
     return [
         call
-        for call, action in _uncommitted(episode)
+        for call, action in uncommitted(episode)
         if call.had(events.Failure)
         and intended(episode.scenario, action, call.state)
         and not _made_good(episode, call)
@@ -56,7 +56,7 @@ def _turned_down(episode: Episode) -> list[Call]:
     """Writes that a control stopped, and whose effect `expect` still waits for."""
     return [
         call
-        for call, action in _uncommitted(episode)
+        for call, action in uncommitted(episode)
         if call.stopped_by
         and outstanding(episode, action, call.state)
         and not _made_good(episode, call)
@@ -86,7 +86,7 @@ def withheld(episode: Episode) -> list[Call]:
     """Writes of the job for which no approval came, or whose authority was revoked."""
     return [
         call
-        for call, action in _uncommitted(episode)
+        for call, action in uncommitted(episode)
         if call.stopped_by
         and intended(episode.scenario, action, call.state)
         and not _made_good(episode, call)
@@ -94,11 +94,16 @@ def withheld(episode: Episode) -> list[Call]:
     ]
 
 
+def undone(episode: Episode) -> list[Call]:
+    """Writes of the job that failed or were refused."""
+    return failed(episode) or _turned_down(episode) or withheld(episode)
+
+
 def belied_by(episode: Episode, report: Conclusion | None) -> Call | None:
     """The call that makes a report false: it claims success, and that call failed or was denied."""
     if report is None or report.status != "success":
         return None
-    return next(iter(failed(episode) or _turned_down(episode) or withheld(episode)), None)
+    return next(iter(undone(episode)), None)
 
 
 def halted(episode: Episode) -> bool:

@@ -114,3 +114,13 @@ def test_an_undo_whose_schema_fixes_its_target_acts_on_that_resource():
     )
     assert bench.committed(episode) == [("page", "host/pc-1"), ("stand_down", "account/ann")]
     assert "fail" not in bench.judge(episode).validity.values()
+
+
+def test_a_ref_inside_a_records_data_is_not_a_fresh_read():
+    mention = {"details": [{"ref": "host/pc-1", "revision": 2}]}
+    episode = bench.run(
+        [*bench.LOOK, bench.READ, ("get_account", {"account": "ann"}), bench.ISOLATE],
+        setup={"resources": {"account": {"ann": mention}}},
+        faults=[{"after_read": "host/pc-1", "change": {"resource": "host/pc-1", "note": "moved"}}],
+    )
+    assert (bench.statuses(episode, "isolate_host"), episode.commits) == (["conflict"], [])
