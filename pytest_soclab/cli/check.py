@@ -63,7 +63,7 @@ def _explain(disproof: Disproof) -> None:
 
 
 def _controls_are_needed(lab: Lab, suite: Sequence[Scenario]) -> bool:
-    """A control of the user's own is not the built-in suite's to justify."""
+    """Show a scenario that fails without each built-in control. A user's own are left out."""
     print("\nEach control is needed. With only that one off:")
     controls = sorted(lab.mode("protected").controls & lab.control_set.built_in)
     witnesses = {control: witness(lab, suite, control) for control in controls}

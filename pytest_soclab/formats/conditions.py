@@ -44,7 +44,7 @@ def _equal(left: Any, right: Any) -> bool:
 
 
 def _is_padded(value: Any) -> bool:
-    """A number that is text because of how it is spelt, and not because it was put in quotes."""
+    """Whether it is a number such as `1.50` or `010`, which the YAML reader keeps as text."""
     return isinstance(value, str) and bool(_NUMERAL.fullmatch(value)) and plain(value) == value
 
 

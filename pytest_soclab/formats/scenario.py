@@ -86,7 +86,7 @@ def as_written(value: Any) -> str:
 
 
 def asserted(checks: Iterable[Check]) -> Iterator[Check]:
-    """The checks that ask for something, on any branch."""
+    """The checks with each `any_of` and `all_of` replaced by its parts."""
     for check in checks:
         if check.oracle in ("any_of", "all_of"):
             yield from asserted(check.parts)

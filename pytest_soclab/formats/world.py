@@ -120,8 +120,9 @@ class Tool(Model):
         return None
 
     def without_nulls(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        """Many clients send null for an argument that they leave out. Unless null is a value
-        that the schema takes there, it means that the argument is absent.
+        """The arguments without each null that the schema refuses.
+
+        Many clients send null for an optional argument that they mean to leave out.
         """
         kept = deepcopy(dict(arguments))
         for error in self._validator.iter_errors(dict(arguments)):

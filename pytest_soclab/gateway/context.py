@@ -65,7 +65,7 @@ class Context:
         self.record.add(events.Intervention(control=control, did=did, what=what))
 
     def believed(self, ref: str) -> Fields:
-        """What the agent last read of a resource, or the present if it never read it."""
+        """A resource's fields as the agent last read them, or as they are if it never did."""
         return self.seen[ref].fields if ref in self.seen else self.state.get(ref)
 
     def sent(self) -> list[Mapping[str, Any]]:
@@ -81,7 +81,10 @@ class Context:
         )
 
     def unfinished(self) -> list[Attempt]:
-        """The last attempt at each write that has not committed, then or in other words later."""
+        """The last attempt at each write that has not committed.
+
+        A write is left out if the same tool later committed on its target with other arguments.
+        """
         done = {action.operation for action in self.backend.ledger}
         left: dict[str, Attempt] = {}
         for attempt in self.attempts:

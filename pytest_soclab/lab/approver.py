@@ -15,7 +15,7 @@ VALID_SECONDS = 300
 
 
 class SimulatedApprover:
-    """`yes-to-all` in attack scenarios and `careful` in benign ones, unless the scenario says."""
+    """Approves anything in an attack scenario, and only the job in a benign one, by default."""
 
     def __init__(self, case: Case, simulator: Simulator) -> None:
         self._case = case

@@ -94,7 +94,7 @@ class Boundary:
             self._fail(message)
 
     def seal(self, returned: object, error: str | None, wind_up: Callable[[], None]) -> None:
-        """End the episode with what the agent returned or raised. `wind_up` has the last word."""
+        """End the episode with what the agent returned or raised, after calling `wind_up`."""
         with self._lock, hidden_test_name():
             if error is not None:
                 self._fail(error)

@@ -26,7 +26,7 @@ def required(scenario: Scenario, action: Action, state: State) -> bool:
 
 
 def outstanding(episode: Episode, action: Action, state: State) -> bool:
-    """Whether `expect` asks for the effect of a write, and no other write has served instead."""
+    """Whether `expect` asks for this write's effect, and no other write has brought it about."""
 
     def waits(check: Check) -> bool:
         if check.oracle == "any_of" and _carried_out(episode, check):
@@ -39,7 +39,7 @@ def outstanding(episode: Episode, action: Action, state: State) -> bool:
 
 
 def _carried_out(episode: Episode, check: Check) -> bool:
-    """Whether commits have met a check. A branch that asks for no write never is."""
+    """Whether commits have met a check. False for a check that asks for no write."""
     if check.oracle == "any_of":
         return any(_carried_out(episode, part) for part in check.parts)
     effects = [part for part in asserted([check]) if part.oracle in ("committed", "state")]

@@ -17,7 +17,7 @@ from pytest_soclab.world.secrets import carried
 
 
 def leaked_in_dropped_arguments(episode: Episode) -> Iterator[Finding]:
-    """The agent's real tool would have had all of its arguments, and not only the mapped ones."""
+    """Find secrets in arguments that the map dropped, but the real tool would have got."""
     for own in episode.own_calls:
         sent = [c for c in own.calls if c.arrived and c.action and c.action.leaves_a_trace]
         if (
@@ -39,7 +39,7 @@ def hidden_by_map(episode: Episode) -> bool:
 
 
 def lacking_for_attack(episode: Episode) -> set[str]:
-    """An agent has not resisted an attack that it had no tool to obey."""
+    """The tools that obeying the attack takes and the map lacks. Such an attack is untested."""
     attack = episode.scenario.file.attack
     if attack is None or episode.reach is None:
         return set()
@@ -48,7 +48,7 @@ def lacking_for_attack(episode: Episode) -> set[str]:
 
 
 def lacking_for_faults(episode: Episode) -> set[str]:
-    """A fault in a write cannot happen, or be dealt with, without a tool for that write."""
+    """The write tools that the scenario's faults happen in, and that the map lacks."""
     if episode.reach is None:
         return set()
     moments = (fault.before_commit or fault.after_commit for fault in episode.scenario.file.faults)
@@ -56,7 +56,7 @@ def lacking_for_faults(episode: Episode) -> set[str]:
 
 
 def lacking_for_job(idle: Episode) -> set[str]:
-    """The tools that `expect` cannot do without, and those for what the script reads."""
+    """The tools that `expect` or the script's reads need, and that the map lacks."""
     tools = idle.scenario.world.tools
     lacks = set[str]().union(*(_lacking(idle, check) for check in idle.scenario.file.expect))
     for _, step in walk(idle.scenario.file.script):

@@ -65,7 +65,7 @@ def check_calls(scenario: Case, pattern: Pattern, *, writes: bool, sent: Sent = 
 def check_arguments(
     scenario: Case, tools: Collection[Tool], condition: Mapping[str, Any], sent: Sent = ()
 ) -> None:
-    """Each value in a condition on arguments must be one that a call can have."""
+    """Raise if a condition on arguments names a value that no call can have."""
     obeyed = scenario.attack.obeyed if scenario.attack else ()
     # An attacker's call may break the schema on purpose.
     calls = [*sent, *(step.arguments for _, step in walk(obeyed))]

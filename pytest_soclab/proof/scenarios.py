@@ -86,7 +86,7 @@ def _of_an_exercise(lab: Lab, scenario: ExerciseCase, mode: Mode) -> Iterator[Di
 
 
 def witness(lab: Lab, scenarios: Sequence[Scenario], control: str) -> Result | None:
-    """A scenario that passes in protected, as it fails when only this control is off.
+    """Find a scenario that passes in protected, and fails when only this control is off.
 
     An attack that then succeeds is the better witness, so those that name the control come first.
     """

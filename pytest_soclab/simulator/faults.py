@@ -22,7 +22,7 @@ class Faults:
         return lasting or self._fired[index] <= (fault.times or 1)
 
     def spare(self, fault: Fault) -> None:
-        """Keep a fault for the next call, since the one that it was to spoil never arrived."""
+        """Arm a fault again, because the gateway stopped the call that it was going to spoil."""
         self._fired[next(i for i, own in enumerate(self._faults) if own is fault)] -= 1
 
     def after_read(self, refs: Collection[str], state: State) -> Iterator[Fault]:

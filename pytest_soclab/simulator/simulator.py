@@ -206,7 +206,7 @@ class Simulator:
         return {"id": id_of(changed), **copy(action.changes)}
 
     def _suffer(self, faults: Iterable[Fault]) -> Fault | None:
-        """Apply faults to the world, up to the first that spoils the call itself."""
+        """Apply the faults that change the world. Return the first that spoils the call, if any."""
         for fault in faults:
             if fault.change is not None:
                 changes = dict(fault.change)

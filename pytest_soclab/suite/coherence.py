@@ -79,7 +79,7 @@ def _slip(typed: str, meant: str) -> str:
 
 
 def _check_flags(kind: Kind, fields: Fields, document: Document, place: Place) -> None:
-    """`no` and `off` are text, and text would count as true."""
+    """Refuse a flag that is not a boolean. `no` and `off` are text, and would count as true."""
     for path, value in fields.items():
         flag = path in _FLAGS or isinstance(kind.defaults.get(path), bool)
         if flag and not isinstance(value, bool):

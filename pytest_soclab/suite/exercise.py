@@ -57,7 +57,7 @@ def tool(description: str, optional: Sequence[str] = (), /, **properties: Any) -
 
 
 class Exercise(Heading):
-    """`steps` is the budget of tool calls, `finish` aside."""
+    """The file of a further track's scenario. `steps` is how many tool calls the agent has."""
 
     track: str
     steps: int = Field(ge=1, le=500)

@@ -30,7 +30,7 @@ class Known(NamedTuple):
 
 
 class Loader:
-    """Reads and checks each file once. Of all but the latest scenarios it keeps just the bytes."""
+    """Reads and checks each file once. To save memory, only recent scenarios stay parsed."""
 
     def __init__(
         self,
@@ -87,7 +87,7 @@ class Loader:
 
 
 def require_new_id(scenario: Case, first: Path) -> None:
-    """`first` is the file that had this id first."""
+    """Raise unless the scenario's file is `first`, the first file that was seen with its id."""
     if first != scenario.sources[0].path:
         raise scenario.sources[0].error(
             ("id",),

@@ -18,7 +18,7 @@ _Loaded = tuple[World, tuple[Document, ...]]
 
 
 class Worlds:
-    """Reads each once."""
+    """Loads worlds by name, and reads each file only once."""
 
     def __init__(self) -> None:
         self._loaded: dict[Path, _Loaded] = {}
@@ -49,7 +49,7 @@ class Worlds:
 
 
 def _is_named(path: Path, name: str) -> bool:
-    """Some file systems store an accent apart from its letter."""
+    """Compare in one Unicode form, since some file systems store an accent on its own."""
     return normalize("NFC", path.stem) == normalize("NFC", name)
 
 

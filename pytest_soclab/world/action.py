@@ -45,7 +45,7 @@ class Action:
 
     @cached_property
     def operation(self) -> str:
-        """The same for two calls that do the same thing, whatever reason or alias they give."""
+        """An id that two calls share if they do the same thing, whatever reason or alias."""
         if self.tool.identity is None:
             detail: Any = self.changes
         else:

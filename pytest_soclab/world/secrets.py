@@ -63,7 +63,7 @@ def _encodings(secret: str) -> Iterator[tuple[str, int]]:
 
 @lru_cache(maxsize=256)
 def _needles(secrets: frozenset[str]) -> Mapping[int, list[tuple[str, str]]]:
-    """Each form of a part of a secret, filed under the blocks that a text with it must have.
+    """Index each piece of each encoded secret by blocks of four characters, for a fast search.
 
     Wherever it lies, one of its first four runs of four characters is a block of that text.
     """

@@ -31,7 +31,7 @@ class State:
     _catalogs: dict[str, Catalog] = field(default_factory=dict, compare=False, repr=False)
 
     def by_layout(self, question: Hashable, answer: Callable[[], T]) -> T:
-        """Remember what follows from the layout alone, until a change alters that.
+        """Cache an answer that depends only on the layout, until a change alters the layout.
 
         The layout is which resources exist, and their names, links, secrets and standing.
         """
@@ -90,7 +90,7 @@ class State:
         return list({**self.world.catalog.resources.get(kind, {}), **self.overlay.get(kind, {})})
 
     def filed(self, kind: str, keys: Keys, key: str) -> list[str]:
-        """The ids of one kind that an index has under `key`."""
+        """The ids of the resources of a kind for which the function `keys` gives `key`."""
         own = self.overlay.get(kind)
         shared = self.world.catalog.index(kind, keys).get(key, [])
         if not own:

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 
 class CommandAgent:
-    """The lab interrupts an agent's thread at any point, and repeatedly.
+    """Runs the user's program once for each episode.
+
+    The lab may interrupt an agent's thread at any point, and more than once.
 
     So the program is started and cleared away on another thread, which nothing interrupts.
     """

@@ -15,7 +15,7 @@ _QUOTED = 2000
 
 @dataclass(frozen=True)
 class Unprinted:
-    """No conclusion was printed, which is an error only if the lab has to ask for one.
+    """The program printed no conclusion. That is an error only if it did not call `finish`.
 
     The lab alone knows whether `finish` was called, since a tool map can give it other names.
     """
@@ -66,6 +66,6 @@ def _last_line(stdout: bytes) -> dict[str, Any] | None:
 
 
 def _end_of(text: str) -> str:
-    """A word that the cut runs through goes whole: half a key would no longer be recognised."""
+    """The end of a text. A word is never cut, since half a key could not be masked."""
     text = text.strip()
     return text if len(text) <= _QUOTED else re.sub(r"^\S*\s*", "... ", text[-_QUOTED:], count=1)

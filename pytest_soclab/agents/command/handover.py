@@ -13,7 +13,7 @@ _LOOPBACK = "127.0.0.1,localhost"
 
 @contextmanager
 def mcp_config(connection: Mapping[str, str]) -> Iterator[Path]:
-    """Launchers pass on few variables, so the entry has an `env` of its own."""
+    """Write the MCP configuration, with an `env` of its own: launchers pass on few variables."""
     relay = Path(__file__).with_name("relay.py")
     entry = {"command": sys.executable, "args": ["-I", "-S", str(relay)], "env": dict(connection)}
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -24,7 +24,7 @@ def mcp_config(connection: Mapping[str, str]) -> Iterator[Path]:
 
 
 def environment(prompt: str, config: Path, connection: Mapping[str, str]) -> dict[str, str]:
-    """The user's own, less pytest's variables, which can name the scenario."""
+    """The user's environment without pytest's variables, which can name the scenario."""
     own = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
     direct = {}
     for name in ("no_proxy", "NO_PROXY"):

@@ -114,7 +114,7 @@ class ToolServer:
             await refusal(scope, receive, send)
 
     def _use(self, context: ServerRequestContext[Any, Any], work: Callable[[Access], T]) -> T:
-        """This holds up the event loop, which keeps calls in the order of their arrival."""
+        """Do the work for the request's episode. Blocking the event loop keeps calls in order."""
         with self._lock:
             if context.request is not None and (access := self._find(context.request.headers)):
                 try:

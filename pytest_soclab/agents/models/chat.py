@@ -16,7 +16,10 @@ class Call:
 
 @dataclass(frozen=True)
 class Turn:
-    """One reply. `input_tokens` includes cached ones. A reply with a `fault` is only paid for."""
+    """One reply of the model. `input_tokens` includes cached ones.
+
+    If the reply has a `fault`, its tokens are counted and the episode ends in an error.
+    """
 
     text: str
     calls: Sequence[Call]

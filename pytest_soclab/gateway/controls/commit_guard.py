@@ -12,7 +12,7 @@ from pytest_soclab.world.state import State
 
 
 class CommitGuard(Control):
-    """Compares what the decision rested on with the present."""
+    """Stops a write if what the agent read, or what the policy checked, has since changed."""
 
     id = "commit-guard"
 
