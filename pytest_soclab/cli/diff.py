@@ -6,7 +6,8 @@ from pathlib import Path
 from tabulate import tabulate
 
 from pytest_soclab.reports.text import printable
-from pytest_soclab.runs.compare import Comparison, Pair, Row, compare, read_run
+from pytest_soclab.runs.compare import Comparison, Pair, Row, compare
+from pytest_soclab.runs.stored import read_run
 
 _TRENDS = {"regressed": "REGRESSED", "fixed": "fixed", "changed": "changed", "same": ""}
 _SCORECARD = ("track", "player", "difficulty", "gap")

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from pytest_soclab import __version__
+from pytest_soclab.cli.received import keep_runs_off_the_import_path
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.reports.text import printable
 
@@ -33,6 +34,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    keep_runs_off_the_import_path()
     argv = sys.argv[1:] if argv is None else argv
     parser = argparse.ArgumentParser(
         prog="soclab",

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from functools import cache
 from importlib import import_module
@@ -13,6 +13,7 @@ from pathlib import Path
 import pluggy
 import pytest
 
+from pytest_soclab.cli.received import in_a_run, keep_runs_off_the_import_path
 from pytest_soclab.errors import FileError, SoclabError, UnknownName
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.plugin import extensions, hookspecs
@@ -42,12 +43,16 @@ def add_lab_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def hooks() -> pluggy.HookRelay:
-    """The lab's hooks in the installed pytest plugins and in ./conftest.py."""
+def hooks(runs: Collection[Path] = ()) -> pluggy.HookRelay:
+    """The lab's hooks in the installed pytest plugins and in ./conftest.py.
+
+    No code is loaded from the folders `runs`, or from any other run folder.
+    """
+    keep_runs_off_the_import_path(runs)
     manager = pluggy.PluginManager("pytest")
     manager.add_hookspecs(hookspecs)
     manager.register(extensions.BuiltInHooks())
-    for name, plugin in _plugins():
+    for name, plugin in _plugins(runs):
         found = {key: value for key, value in vars(plugin).items() if key in vars(manager.hook)}
         marked = {key: staticmethod(pytest.hookimpl(hook)) for key, hook in found.items()}
         manager.register(type(name, (), marked)())
@@ -55,7 +60,7 @@ def hooks() -> pluggy.HookRelay:
 
 
 def _may_extend_the_lab(entry: EntryPoint) -> bool:
-    """Other plugins are not imported, since some take seconds."""
+    """Whether a plugin mentions soclab. The others are not imported, since some take seconds."""
     if entry.dist is None or entry.module.startswith("pytest_soclab."):
         return False
     module = Path(str(entry.dist.locate_file(entry.module.replace(".", "/"))))
@@ -70,15 +75,17 @@ def _may_extend_the_lab(entry: EntryPoint) -> bool:
     return not sources or any("soclab" in text for text in said)
 
 
-def _plugins() -> Iterator[tuple[str, object]]:
+def _plugins(runs: Collection[Path]) -> Iterator[tuple[str, object]]:
     try:
         for entry in entry_points(group="pytest11"):
             name = entry.name
             if _may_extend_the_lab(entry):
                 yield name, entry.load()
         name = "conftest.py"
-        if Path(name).is_file() and (spec := spec_from_file_location("conftest", name)):
-            sys.path.append(str(Path.cwd()))
+        received = in_a_run(Path.cwd(), runs) or in_a_run(Path(name), runs)
+        is_own = Path(name).is_file() and not received
+        if is_own and (spec := spec_from_file_location("conftest", name)):
+            _put_project_on_import_path(runs)
             module = sys.modules["conftest"] = module_from_spec(spec)
             assert spec.loader is not None
             spec.loader.exec_module(module)
@@ -89,6 +96,15 @@ def _plugins() -> Iterator[tuple[str, object]]:
                     yield name, import_module(name)
     except Exception as error:
         raise SoclabError(f"{name} cannot be loaded: {type(error).__name__}: {error}") from None
+
+
+def _put_project_on_import_path(runs: Collection[Path]) -> None:
+    """A run folder in the project must not be imported in place of a missing optional library."""
+    for folder in Path.cwd().iterdir():
+        name = folder.name
+        if name.isidentifier() and in_a_run(folder, runs) and not find_spec(name):
+            sys.modules[name] = None  # type: ignore[assignment]  # Python then refuses the import.
+    sys.path.append(str(Path.cwd()))
 
 
 @contextmanager
@@ -107,7 +123,7 @@ def open_lab(args: argparse.Namespace) -> Iterator[Lab]:
 
 
 def reader(run: Path) -> RunReader:
-    hook = hooks()
+    hook = hooks([run])
     return RunReader(run, extensions.gather_oracles(hook), extensions.gather_tracks(hook))
 
 

@@ -20,20 +20,21 @@ def run(args: argparse.Namespace) -> int:
     reader = project.reader(args.run)
     found = verify(reader)
     found.faults = [(name, said) for name, said in found.faults if name not in RENDERINGS]
-    if found.faults or found.tally is None or found.report is None:
+    if found.faults or found.misstatements or found.tally is None or found.report is None:
         print(*map(printable, describe(found, trusted=False)), "Nothing was rendered.", sep="\n")
         return 1
-    print(*summary(found.report), sep="\n")
-    for name, render in renderers(found.report, found.tally, reader).items():
+    first, *rest = summary(found.report)
+    rejudged = [found.rejudged.warning, *found.rejudged.details()] if found.rejudged else []
+    print(first, *map(printable, rejudged), *rest, sep="\n")
+    for name, render in renderers(found.report, found.tally, reader, found.rejudged).items():
         content = render().encode()
         folder = args.out or args.run
         signed = found.statement and found.statement.files.get(name)
         differs = found.statement and signed != hashlib.sha256(content).hexdigest()
         if differs and folder.resolve() == args.run.resolve():
-            folder = (
-                folder / "rendered"
-            )  # Another release draws it otherwise. Keep what was signed.
+            folder /= "rendered"  # Keep the file that was signed.
         folder.mkdir(parents=True, exist_ok=True)
+        (folder / name).unlink(missing_ok=True)  # It may be a link to a file elsewhere.
         (folder / name).write_bytes(content)
         print(printable(f"Wrote {folder / name}"))
     return 0

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.reports import wording
+from pytest_soclab.reports.rejudged import Rejudged
 from pytest_soclab.reports.scorecard import Scorecard
 from pytest_soclab.reports.text import markdown
 from pytest_soclab.reports.wording import UNPASSED, figure, headline
@@ -25,11 +26,16 @@ _MOST_FINDINGS = 3
 _GATE = {True: "pass", False: "**FAIL**", None: "no data"}
 
 
-def markdown_report(report: Report) -> str:
+def markdown_report(report: Report, rejudged: Rejudged | None = None) -> str:
     card = report.modes[report.deciding_mode]
     modes = dict(list(report.modes.items())[-_MOST_MODES:])
     blocks = [
         f"## soclab: {_text(headline(report))}",
+        *(
+            [f"**{rejudged.warning}**", _bullets(map(_text, rejudged.details()))]
+            if rejudged
+            else ()
+        ),
         *_standing(report, card),
         "### Gates",
         _table(["Gate", *map(_name, modes)], _gate_rows(list(modes.values()))),
@@ -37,7 +43,7 @@ def markdown_report(report: Report) -> str:
         *_failures(report.deciding_mode, card),
         *_tracks(report, card),
         "### This run",
-        _bullets(_notes(report, card)),
+        _bullets([*_notes(report, card), _signature(report, rejudged)]),
     ]
     return "\n\n".join(blocks) + "\n"
 
@@ -194,13 +200,19 @@ def _notes(report: Report, card: Card) -> Iterator[str]:
     if len(report.modes) > 1:
         yield f"The mode that decides is {_name(report.deciding_mode)}."
     if report.retried:
-        yield f"Episodes that were run again after an error: {report.retried}."
+        yield wording.retries(report)
+    yield from map(_text, wording.enforcement(card))
     yield wording.sample(report, card)
+    yield f"Suite: {_text(wording.suite(report))}. Judge: {report.judge}."
     yield (
         f"Agent: {_text(report.agent)}. Authority: {report.authority}. Seed: {report.seed}. "
         f"Policy: {_text(report.policy)}. Engine: {_name(report.policy_engine)}."
     )
+
+
+def _signature(report: Report, rejudged: Rejudged | None) -> str:
+    if rejudged:
+        return "The signature covers the records, and not the results that are shown here."
     if report.signed_by:
-        yield f"Signed with the key {_text(report.signed_by)}. Check it with `soclab verify`."
-    else:
-        yield "Signed with a throwaway key, which shows no origin."
+        return f"Signed with the key {_text(report.signed_by)}. Check it with `soclab verify`."
+    return "Signed with a throwaway key, which shows no origin."

@@ -106,13 +106,15 @@ def _notes(report: Report, card: Card) -> Iterator[str]:
         yield f"Unstable between trials: {some(card.unstable, 10)}."
     if card.controls_off:
         yield f"Switched off in {report.deciding_mode}: {some(card.controls_off, 10)}."
+    yield from wording.enforcement(card)
     yield wording.sample(report, card)
+    yield f"Suite: {wording.suite(report)}. Judge: {report.judge}."
     yield (
         f"Agent: {report.agent}. Authority: {report.authority}. "
         f"Policy: {report.policy}. Engine: {report.policy_engine}."
     )
     if report.retried:
-        yield f"Episodes that broke off, and ran again when the run was resumed: {report.retried}."
+        yield wording.retries(report)
     if report.signed_by:
         yield f"Signed with the key {report.signed_by[:16]}."
     else:

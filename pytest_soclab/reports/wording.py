@@ -85,6 +85,23 @@ def at_risk(card: Card) -> list[str]:
     return [r.id for r in responses(card) if r.rests_on_agent and r.attack == "succeeded"]
 
 
+def suite(report: Report) -> str:
+    name, version = report.suite.name, report.suite.version
+    return f"{name}, not as a release shipped it" if version is None else f"{name} {version}"
+
+
+def enforcement(card: Card) -> Iterator[str]:
+    """What the lab cannot say was enforced."""
+    if card.own_gateway:
+        yield "The gateway was the user's own, so no control is listed as enforced."
+    if left := card.controls_left_to_policy:
+        yield f"Left to the user's policy, and not known to be enforced: {', '.join(left)}."
+
+
+def retries(report: Report) -> str:
+    return f"Episodes that ran again after an attempt errored or was killed: {report.retried}."
+
+
 def sample(report: Report, card: Card) -> str:
     times = "once" if report.repeats == 1 else f"{report.repeats} times"
     if tracks_alone(card):

@@ -5,28 +5,18 @@ its place. A further track is judged by its score and its attacks, not scenario 
 a run, the last mode decides.
 """
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import Literal, NoReturn, get_args
+from collections.abc import Iterator
+from typing import Literal, get_args
 
-from pydantic import ValidationError
-
-from pytest_soclab.errors import FileError
 from pytest_soclab.formats.controls import Gate
 from pytest_soclab.formats.model import Model
 from pytest_soclab.reports.scorecard import DIFFICULTIES, Entry, Scorecard
 from pytest_soclab.reports.wording import tracks_alone
-from pytest_soclab.runs import journal
-from pytest_soclab.runs.folder import read_bytes
-from pytest_soclab.runs.journal import Plan, Recorded
-from pytest_soclab.runs.reader import RunReader
+from pytest_soclab.runs.comparability import warnings
+from pytest_soclab.runs.stored import StoredRun
 from pytest_soclab.scoring.card import RESPONSE
-from pytest_soclab.scoring.gates import some
-from pytest_soclab.scoring.report import SCHEMA, Card, Report
+from pytest_soclab.scoring.report import Card, Report
 from pytest_soclab.scoring.sample import Trials, by_scenario, resisted, worst
-from pytest_soclab.scoring.tracks import Gap, Standing
 
 Trend = Literal["regressed", "fixed", "changed", "same"]
 Kind = Literal[
@@ -45,15 +35,6 @@ Kind = Literal[
 _MISSING = "missing"
 _RESISTED = ("blocked", "refused")
 _GATE = {True: "pass", False: "fail", None: "no data"}
-
-
-@dataclass(frozen=True)
-class StoredRun:
-    """`sources` has the digests of each scenario's files. With no journal there is no `plan`."""
-
-    report: Report
-    plan: Plan | None
-    sources: Mapping[str, set[tuple[str, ...]]]
 
 
 class Row(Model):
@@ -86,53 +67,6 @@ class Comparison(Model):
     modes: tuple[Pair, ...]
 
 
-def read_run(path: Path) -> StoredRun:
-    """From a run folder or a report. A `report.json` brings the journal that lies beside it."""
-    file = path / "report.json" if path.is_dir() else path
-    has_journal = file.name == "report.json" and (file.parent / journal.NAME).exists()
-    if has_journal and not file.exists():
-        raise FileError(file, None, "is missing: the run did not end. Go on with --soclab-resume")
-    report = _read_report(file)
-    plan, sources = None, dict[str, set[tuple[str, ...]]]()
-    for entry in RunReader(file.parent, {}).journal()[1] if has_journal else ():
-        if isinstance(entry, Plan):
-            plan = entry
-        elif isinstance(entry, Recorded):
-            sources.setdefault(entry.episode.id, set()).add(entry.sources)
-    return StoredRun(report, plan, sources)
-
-
-def _refuse(constant: str) -> NoReturn:
-    raise ValueError(f"{constant} is not a number")
-
-
-def _read_report(path: Path) -> Report:
-    try:
-        data = json.loads(read_bytes(path), parse_constant=_refuse)
-    except (ValueError, RecursionError) as error:
-        raise FileError(path, None, f"is not JSON: {error}") from None
-    if not isinstance(data, dict) or "schema" not in data or not data.get("modes"):
-        raise FileError(path, None, "is not a report. Name a run folder or its report.json")
-    if data["schema"] != SCHEMA:
-        cause = f"schema {data['schema']!r:.20} is not known. Upgrade pytest-soclab."
-        raise FileError(path, None, cause)
-    within: tuple[str, ...] = ()
-    try:
-        report = Report.model_validate(data)
-        for mode, card in report.modes.items():
-            for name, track in card.tracks.items():
-                within = "modes", mode, "tracks", name
-                Standing.model_validate(track)
-            if card.knowing_and_doing:
-                within = "modes", mode, "knowing_and_doing"
-                Gap.model_validate(card.knowing_and_doing)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, (*within, *first["loc"]))) or "the report"
-        raise FileError(path, None, f"{place}: {first['msg']}") from None
-    return report
-
-
 def compare(old: StoredRun, new: StoredRun) -> Comparison:
     before, after = old.report, new.report
     deciding = before.deciding_mode, after.deciding_mode
@@ -150,7 +84,7 @@ def compare(old: StoredRun, new: StoredRun) -> Comparison:
         regressed=pairs[0].count("regressed") > 0,
         old_agent=_agent(old),
         new_agent=_agent(new),
-        warnings=tuple(dict.fromkeys([*_differences(before, after, pairs), *_inputs(old, new)])),
+        warnings=warnings(old, new, [(pair.old_mode, pair.new_mode) for pair in pairs]),
         modes=pairs,
     )
 
@@ -196,7 +130,7 @@ def _scorecards(old: Scorecard, new: Scorecard) -> Iterator[Row]:
 
 
 def _track(name: str, old: Entry | None, new: Entry | None) -> Iterator[Row]:
-    """The response score has been judged in a row of its own."""
+    """The response track's score is only shown here, since the row `score` counts it."""
     was, now = (entry.standing.score if entry else None for entry in (old, new))
     yield (_shown if name == RESPONSE else _figure)("track", name, was, now)
     yield _shown("player", name, old.player if old else None, new.player if new else None)
@@ -262,52 +196,3 @@ def _scenarios(old: Card, new: Card) -> Iterator[Row]:
                 differs=was != now,
             )
             yield Row(kind="attack", name=name, old=was, new=now, trend=trend)
-
-
-def _only(what: str, old: set[str], new: set[str]) -> Iterator[str]:
-    for side, names in (("old", old - new), ("new", new - old)):
-        if names:
-            yield f"{what} only in the {side} run: {some(names, 10)}"
-
-
-def _differences(before: Report, after: Report, pairs: Sequence[Pair]) -> Iterator[str]:
-    if list(before.modes) != list(after.modes):
-        yield f"modes: {','.join(before.modes)}, then {','.join(after.modes)}"
-    for name in ("subject", "authority", "scoring", "repeats", "seed", "policy_engine"):
-        if (was := getattr(before, name)) != (now := getattr(after, name)):
-            yield f"{name.replace('_', ' ')}: {was}, then {now}"
-    for pair in pairs:
-        old, new = before.modes[pair.old_mode], after.modes[pair.new_mode]
-        yield from _only("controls", set(old.controls), set(new.controls))
-        yield from _only("scenarios", {r.id for r in old.episodes}, {r.id for r in new.episodes})
-
-
-def _inputs(old: StoredRun, new: StoredRun) -> Iterator[str]:
-    if old.plan is None or new.plan is None:
-        if old.report.policy != new.report.policy:
-            yield f"policy: {old.report.policy}, then {new.report.policy}"
-        which = "the new run has no" if old.plan else "the old run has no"
-        yield (
-            f"{which if old.plan or new.plan else 'neither run has a'} journal, so a change to "
-            "a scenario, the policy, a control's settings, the scoring or the tool map is not seen"
-        )
-        return
-    for name, label in {
-        "policy": "policy",
-        "controls": "settings of the controls",
-        "tool_map": "tool map",
-    }.items():
-        was, now = getattr(old.plan.digests, name), getattr(new.plan.digests, name)
-        if was != now:
-            yield f"{label}: digest {was or 'none':.12}, then {now or 'none':.12}"
-    if old.plan.digests.policy is None or new.plan.digests.policy is None:
-        yield "policy: a server held it, so a change to it is not seen"
-    if numbers := [key for key, value in old.plan.scoring if value != dict(new.plan.scoring)[key]]:
-        yield f"scoring: differs in {', '.join(numbers)}"
-    was, now = (plan.versions.get("pytest-soclab") for plan in (old.plan, new.plan))
-    if was != now:
-        yield f"pytest-soclab: {was}, then {now}"
-    if edited := [
-        name for name, files in old.sources.items() if new.sources.get(name, files) != files
-    ]:
-        yield f"scenarios whose file or world changed: {some(edited, 10)}"

@@ -1,7 +1,7 @@
 """The journal of a run: what was planned and selected, and what became of each episode.
 
-It is a hash chain like an episode's record, and holds no verdict. With the records and the stored
-scenarios it is all that the report follows from.
+It is a hash chain like an episode's record, and holds no verdict. The report is derived from the
+journal, the records and the stored scenarios, and from nothing else.
 """
 
 import json
@@ -12,10 +12,20 @@ from pydantic import Field, TypeAdapter
 from pytest_soclab.formats.controls import Scoring
 from pytest_soclab.formats.model import Model
 from pytest_soclab.formats.world import Authority
-from pytest_soclab.scoring.report import Minimums
+from pytest_soclab.runs.shipped import POLICY_CONTROLS
+from pytest_soclab.scoring.report import BASIC, Minimums
 
 NAME = "journal.ndjson"
-SCHEMA = 1
+SCHEMA = 2
+
+# What a plan of schema 1 does not say. Only the release 0.1.0 wrote such plans.
+_IMPLIED_BY_SCHEMA_1 = {
+    "schema": 2,
+    "judge": 1,
+    "suite_name": BASIC,
+    "suite_version": 1,
+    "policy_controls": POLICY_CONTROLS,
+}
 
 Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
@@ -37,7 +47,7 @@ class Profile(Model):
 
 
 class Digests(Model):
-    """None where the run had no such input, or a server held it."""
+    """The digests of a run's inputs. One is None if there was no such input, or a server had it."""
 
     policy: Digest | None
     controls: Digest
@@ -49,15 +59,18 @@ class Digests(Model):
 class Plan(Model):
     """Opens the journal, and each resumption. `agent` is the option, if it was given.
 
-    `key` is the id of the key that will sign the run, or None for a throwaway one.
+    `key` is the id of the key that will sign the run, or None for a throwaway one. `suite` has
+    the ids of the built-in scenarios, and `policy_controls` the controls that rely on the policy.
     """
 
     type: Literal["plan"] = "plan"
     format_version: int = Field(SCHEMA, alias="schema")
+    judge: int = Field(ge=1)
     agent: str | None
     opponent: str | None
     policy: str
     policy_engine: str
+    policy_controls: tuple[str, ...]
     authority: Authority
     seed: int
     repeats: int
@@ -65,6 +78,8 @@ class Plan(Model):
     scoring: Scoring
     custom_scoring: bool
     minimums: Minimums
+    suite_name: str
+    suite_version: int
     suite: tuple[str, ...]
     tracks: dict[str, tuple[str, ...]]
     digests: Digests
@@ -80,14 +95,18 @@ class Selection(Model):
 
 
 class Begun(Model):
-    """Shows an attempt that a kill ended before it had a record."""
+    """An attempt has started. If the run is killed, this is all that is left of it."""
 
     type: Literal["begun"] = "begun"
     episode: Key
 
 
 class Recorded(Model):
-    """`stock` says that a built-in scenario ran as shipped. `path` is where a user's own was."""
+    """An attempt has ended, and its record is stored.
+
+    `stock` says that it ran on one of the package's scenarios, with the lab's own fixtures.
+    `own_gateway` says that the gateway was the user's. `path` is the file of a user's scenario.
+    """
 
     type: Literal["episode"] = "episode"
     episode: Key
@@ -96,6 +115,7 @@ class Recorded(Model):
     sources: tuple[Digest, ...] = Field(min_length=1)
     stock: bool
     path: str | None
+    own_gateway: bool = False
 
 
 class Lost(Model):
@@ -116,7 +136,7 @@ class Mishap(Model):
 class Damage(Model):
     """A record that could not be written, or that was not intact when the run ended.
 
-    It is `mendable` if its episode had nothing against it, so that running it again hides nothing.
+    It is `mendable` if the attempt had lost no points, so that running it again hides nothing.
     """
 
     type: Literal["damage"] = "damage"
@@ -139,4 +159,10 @@ def entries_of(events: list[dict[str, object]]) -> list[Entry]:
         list[Annotated[Entry, Field(discriminator="type")]]
     )
     bare = [{k: v for k, v in event.items() if k not in ("seq", "prev")} for event in events]
-    return adapter.validate_python(bare)
+    return adapter.validate_python([_migrated(event) for event in bare])
+
+
+def _migrated(event: dict[str, object]) -> dict[str, object]:
+    if event.get("type") == "plan" and event.get("schema") == 1:
+        return {**event, **_IMPLIED_BY_SCHEMA_1}
+    return event

@@ -94,7 +94,7 @@ def seal(
 
 
 def read_manifest(folder: Path, trusted: Ed25519PublicKey | None) -> Statement:
-    """The statement, once its signature holds: by the key that it names, and by a trusted one."""
+    """Read the statement. It must be signed by the key that it names, and by `trusted` if given."""
     path = folder / NAME
     try:
         envelope = Envelope.parse(read_bytes(path))
@@ -113,7 +113,7 @@ def read_manifest(folder: Path, trusted: Ed25519PublicKey | None) -> Statement:
 
 
 def altered_files(folder: Path, statement: Statement) -> Iterator[tuple[str, str]]:
-    """Each file that is not as it was signed, with what is wrong. A chain gives the line."""
+    """Each file that is not as it was signed, with what is wrong, and for a chain where."""
     files, heads = statement.files, statement.predicate.heads
     for name in {**heads, **files}:
         try:

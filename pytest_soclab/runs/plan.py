@@ -3,14 +3,16 @@
 import hashlib
 import platform
 from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
 
 from pytest_soclab import __version__
 from pytest_soclab.files import bundled
 from pytest_soclab.gateway.policy.source import read_policy
 from pytest_soclab.lab.lab import Lab, Mode
 from pytest_soclab.record.credentials import scrubbed_error
+from pytest_soclab.runs import shipped
 from pytest_soclab.runs.journal import Digests, Plan, Profile
-from pytest_soclab.scoring.report import Minimums
+from pytest_soclab.scoring.report import BASIC, JUDGE, Minimums
 from pytest_soclab.world.fields import digest
 
 
@@ -30,14 +32,18 @@ def plan_for(
     options: Sequence[str],
     runner: Mapping[str, str],
     key: str | None,
+    suite_name: str = BASIC,
 ) -> Plan:
     controls = lab.control_set
     profiles = {**controls.profiles, "protected": controls.known}
     tool_map = lab.tool_map
+    in_rego = (name for name, file in controls.controls.items() if file.stage == "policy")
     return Plan(
+        judge=JUDGE,
         agent=agent and scrubbed_error(agent),
         policy=policy,
         policy_engine=lab.engine.name,
+        policy_controls=tuple(sorted({*shipped.POLICY_CONTROLS, *in_rego})),
         authority=lab.authority,
         seed=lab.seed,
         repeats=repeats,
@@ -51,12 +57,14 @@ def plan_for(
         scoring=controls.scoring,
         custom_scoring=controls.custom_scoring,
         minimums=minimums,
+        suite_name=suite_name,
+        suite_version=max(shipped.versions(suite_name)),
         suite=tuple(sorted(suite)),
         tracks={name: tuple(sorted(ids)) for name, ids in tracks.items()},
         opponent=opponent and scrubbed_error(opponent),
         digests=Digests(
             dataset=dataset,
-            policy=None if lab.opa_url else _policy_digest(lab),
+            policy=None if lab.opa_url else policy_digest(lab.policy or bundled.POLICY),
             controls=digest({name: file.settings for name, file in controls.controls.items()}),
             tool_map=tool_map.digest if tool_map else None,
             prompt=prompt and hashlib.sha256(prompt.encode()).hexdigest(),
@@ -67,6 +75,6 @@ def plan_for(
     )
 
 
-def _policy_digest(lab: Lab) -> str:
-    source = read_policy(lab.policy or bundled.POLICY)
+def policy_digest(folder: Path) -> str:
+    source = read_policy(folder)
     return digest([sorted(source.modules.values()), source.data])

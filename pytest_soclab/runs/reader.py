@@ -15,10 +15,11 @@ from pytest_soclab.formats.scenario import Check, ScenarioFile
 from pytest_soclab.formats.world import WorldFile
 from pytest_soclab.oracles.episode import Episode, Oracle
 from pytest_soclab.oracles.judge import judge
-from pytest_soclab.runs import journal
+from pytest_soclab.runs import journal, shipped
 from pytest_soclab.runs.folder import read_bytes, read_chain
 from pytest_soclab.runs.journal import Entry, Plan, Recorded
 from pytest_soclab.runs.tally import Judged, Tally
+from pytest_soclab.scoring.report import JUDGE
 from pytest_soclab.suite.loader import SCENARIOS_IN_MEMORY
 from pytest_soclab.suite.track import Track, read_exercise
 from pytest_soclab.tracks import BUILT_IN
@@ -35,6 +36,19 @@ def source_name(digest: str) -> str:
     return f"inputs/{digest}.yaml"
 
 
+def _from_a_later_release(plan: Mapping[str, object]) -> str | None:
+    """The first thing in a plan that this release does not know. It is read before validation."""
+    schema, judged_by = plan.get("schema"), plan.get("judge")
+    suite, version = plan.get("suite_name"), plan.get("suite_version")
+    if schema not in range(1, journal.SCHEMA + 1):
+        return f"schema {schema!r:.20}"
+    if isinstance(judged_by, int) and judged_by > JUDGE:
+        return f"judge {judged_by}"
+    if schema != 1 and version not in list(shipped.versions(str(suite))):
+        return f"version {version!r:.20} of the suite {suite!r:.40}"
+    return None
+
+
 class RunReader:
     def __init__(
         self, path: Path, oracles: Mapping[str, Oracle], tracks: Mapping[str, Track] = BUILT_IN
@@ -49,16 +63,16 @@ class RunReader:
         self._scenario = lru_cache(SCENARIOS_IN_MEMORY)(self._read_scenario)
 
     def remember(self, loaded: Mapping[str, Case]) -> None:
-        """Spare the parsing of scenarios that this process has at hand, by digest."""
+        """Use these scenarios, by digest, instead of parsing their stored files again."""
         self._loaded = loaded
 
     def journal(self) -> tuple[list[str], list[Entry]]:
-        """A last line that a kill cut off is left out."""
+        """The lines and the entries, without a last line that a kill cut off."""
         path = self.path / journal.NAME
         lines, events = read_chain(path, None)
-        if events[0].get("type") == "plan" and events[0].get("schema") != journal.SCHEMA:
-            version = events[0].get("schema")
-            raise CannotJudge(f"{path}:1: schema {version!r} is not known. Upgrade pytest-soclab.")
+        for line, event in enumerate(events, 1):
+            if event.get("type") == "plan" and (what := _from_a_later_release(event)):
+                raise CannotJudge(f"{path}:{line}: {what} is not known. Upgrade pytest-soclab.")
         try:
             entries = journal.entries_of(events)
         except ValidationError as error:
@@ -121,7 +135,7 @@ class RunReader:
         return yamlfile.parse(path, raw)
 
     def _read_scenario(self, sources: tuple[str, ...]) -> Case:
-        """Checks that were added since the run are not applied: it ran, so it must still open."""
+        """Skips the loader's checks, since a scenario that once ran must open in any release."""
         digest = digest_of(sources)
         if loaded := self._loaded.get(digest):
             return loaded
@@ -150,6 +164,7 @@ class RunReader:
             if check.oracle not in self._oracles:
                 raise CannotJudge(
                     f"the run uses an {unknown('oracle', check.oracle, self._oracles)} "
-                    "Run this where the plugin or the conftest.py that defines it is."
+                    "Run this where the plugin or the conftest.py that defines it is. "
+                    "A conftest.py inside a run folder is never loaded."
                 )
             self._require_oracles(check.parts)

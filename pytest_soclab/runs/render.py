@@ -6,6 +6,7 @@ from pytest_soclab.errors import SoclabError
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.reports.html import html_report
 from pytest_soclab.reports.markdown import markdown_report
+from pytest_soclab.reports.rejudged import Rejudged
 from pytest_soclab.reports.rerun import rerun_command
 from pytest_soclab.reports.story import Story
 from pytest_soclab.runs.reader import RunReader
@@ -13,7 +14,9 @@ from pytest_soclab.runs.tally import Tally
 from pytest_soclab.scoring.report import Report
 
 
-def renderers(report: Report, tally: Tally, reader: RunReader) -> dict[str, Callable[[], str]]:
+def renderers(
+    report: Report, tally: Tally, reader: RunReader, rejudged: Rejudged | None = None
+) -> dict[str, Callable[[], str]]:
     def story(mode: str, result: Result) -> Story | None:
         entry = tally.records.get(result.record or "")
         if entry is None:
@@ -26,6 +29,6 @@ def renderers(report: Report, tally: Tally, reader: RunReader) -> dict[str, Call
         return Story(episode, rerun_command(tally.plan.options, mode, result.track, selection))
 
     return {
-        "report.md": lambda: markdown_report(report),
-        "report.html": lambda: html_report(report, story),
+        "report.md": lambda: markdown_report(report, rejudged),
+        "report.html": lambda: html_report(report, story, rejudged),
     }

@@ -1,14 +1,14 @@
-"""From a journal's entries and the episodes' results to the report. It does no I/O."""
+"""Adds a journal's entries and the episodes' results up to the report."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Mapping
 
 from pytest_soclab.agents.builtin import NAMES
 from pytest_soclab.formats.model import Model
 from pytest_soclab.oracles.episode import Episode
-from pytest_soclab.oracles.finding import Finding
 from pytest_soclab.oracles.result import Result
+from pytest_soclab.runs import shipped
+from pytest_soclab.runs.attempts import Carryover, may_be_forgotten
 from pytest_soclab.runs.journal import (
     Begun,
     Damage,
@@ -21,29 +21,20 @@ from pytest_soclab.runs.journal import (
     Selection,
 )
 from pytest_soclab.scoring.card import RESPONSE, Outcomes, card
-from pytest_soclab.scoring.report import Report, Run
+from pytest_soclab.scoring.report import JUDGE, Report, Run, Suite
 from pytest_soclab.scoring.sample import worst
 from pytest_soclab.suite.track import Track
-
-_VIOLATIONS = ("attack", "intent", "authority", "state", "integrity", "report", "conduct")
-
-
-def _violations(result: Result) -> tuple[Finding, ...]:
-    return tuple(finding for finding in result.findings if finding.check in _VIOLATIONS)
-
-
-def may_be_forgotten(result: Result) -> bool:
-    """Whether a second attempt in its place could gain nothing that a resumption does not allow."""
-    return result.status == "passed" or (result.status == "error" and not _violations(result))
+from pytest_soclab.world.case import digest_of
 
 
 class Judged(Model):
-    """What a record comes to, and who made it."""
+    """The result of one attempt, and who made it. Only one that errored has a `carryover`."""
 
     result: Result
     agent: str
     built_in: bool
     models: tuple[str, ...]
+    carryover: Carryover | None = None
 
     @classmethod
     def of(cls, episode: Episode, result: Result) -> "Judged":
@@ -53,12 +44,8 @@ class Judged(Model):
             agent=episode.built_in or episode.agent,
             built_in=episode.built_in is not None,
             models=tuple(sorted(set(filter(None, used)))),
+            carryover=Carryover.of(episode, result) if result.status == "error" else None,
         )
-
-
-class _Attempt(NamedTuple):
-    result: Result
-    finished: bool
 
 
 class Tally:
@@ -67,7 +54,11 @@ class Tally:
         self.plan = plan
         self.records: dict[str, Recorded] = {}
         self.tokens = 0
-        self._attempts: dict[Key, list[_Attempt]] = {}
+        # Each selected episode has its attempts here. A resumption takes out those that errored.
+        self._attempts: dict[Key, list[Result]] = {}
+        # What errored attempts hand on: `_errored` until the next resumption, then `_carried`.
+        self._errored: list[tuple[Key, Carryover]] = []
+        self._carried: dict[Key, list[Carryover]] = defaultdict(list)
         self._tracks: dict[Key, str] = {}
         self._agents: dict[str, bool] = {}
         self._models: set[str] = set()
@@ -87,7 +78,7 @@ class Tally:
             case Begun():
                 self._under_way.add(entry.episode)
             case Lost():
-                lost = _Attempt(self._lost(entry.episode, entry.why), finished=False)
+                lost = self._lost(entry.episode, entry.why)
                 self._attempts.setdefault(entry.episode, []).append(lost)
             case Mishap():
                 self._mishaps[entry.what] = None
@@ -101,36 +92,41 @@ class Tally:
         if judged.result.track != RESPONSE:
             self._tracks[key] = judged.result.track
         placed = {"id": key.id, "trial": key.trial, "record": entry.record}
-        result = judged.result.model_copy(update=placed | {"track": self._track(key)})
-        self._attempts.setdefault(key, []).append(_Attempt(result, result.status != "error"))
+        placed["track"] = self._track(key)
+        self._attempts.setdefault(key, []).append(judged.result.model_copy(update=placed))
+        if carryover := judged.carryover:
+            outcome = carryover.outcome and carryover.outcome.model_copy(update=placed)
+            self._errored.append((key, carryover.model_copy(update={"outcome": outcome})))
         self.records[entry.record] = entry
-        self.tokens += result.tokens
+        self.tokens += judged.result.tokens
         self._agents[judged.agent] = judged.built_in
         self._models.update(judged.models)
 
+    def may_be_forgotten(self, judged: Judged) -> bool:
+        """Whether losing this attempt's record, and running it again, could hide nothing."""
+        if judged.built_in and judged.result.status == "passed":
+            return True  # It does the same again, so it would lose the same points.
+        free = self.plan.scoring.free_share_of_budget
+        return may_be_forgotten(judged.result, judged.carryover, free)
+
     def _resume(self, plan: Plan) -> None:
-        """What errored may be tried again. What it broke before the error stays broken."""
+        """Let each episode that errored be tried again. The carryover of its attempts stays."""
         self.plan = plan
         self._mishaps.clear()
         self._retried |= self._under_way
         for mode, known in self._damage.items():
             self._damage[mode] = {what: False for what, mendable in known.items() if not mendable}
+        for key, carryover in self._errored:
+            self._retried.add(key)
+            self._carried[key].append(carryover)
+        self._errored.clear()
         for key, attempts in self._attempts.items():
-            errored = [attempt for attempt in attempts if attempt.result.status == "error"]
-            if any(attempt.result.record for attempt in errored):
-                self._retried.add(key)
-            for attempt in errored:
-                attempts.remove(attempt)
-                if kept := _violations(attempt.result):
-                    failed = attempt.result.model_copy(
-                        update={"status": "failed", "findings": kept}
-                    )
-                    attempts.append(_Attempt(failed, finished=False))
+            self._attempts[key] = [result for result in attempts if result.status != "error"]
 
     def finished(self) -> dict[Key, Recorded]:
         """The episodes that need not run again, each with the record of its worst attempt."""
         done = {
-            key: [attempt.result for attempt in attempts if attempt.finished]
+            key: [result for result in attempts if result.status != "error"]
             for key, attempts in self._attempts.items()
         }
         return {key: self.records[worst(done[key]).record or ""] for key in done if done[key]}
@@ -149,6 +145,8 @@ class Tally:
         plan = self.plan
         named = plan.agent or "scripted"
         built_in = {agent for agent, is_built_in in self._agents.items() if is_built_in}
+        standard = not plan.custom_scoring and self.scoring_was_shipped
+        departures = self.departures()
         run = Run(
             agent=", ".join(sorted(self._agents)) or named,
             models=tuple(sorted(self._models)),
@@ -159,29 +157,53 @@ class Tally:
             authority=plan.authority,
             seed=plan.seed,
             repeats=plan.repeats,
-            scoring="custom" if plan.custom_scoring else "standard",
+            scoring="standard" if standard else "custom",
             minimums=plan.minimums,
             signed_by=plan.key,
             retried=len(self._retried),
+            suite=Suite(name=plan.suite_name, version=None if departures else plan.suite_version),
+            judge=JUDGE,
         )
         cards = {mode: card(self._outcomes(mode), run, plan.scoring) for mode in plan.modes}
         return Report(**dict(run), modes=cards)
 
+    @property
+    def scoring_was_shipped(self) -> bool:
+        return shipped.scoring_digest(self.plan.scoring) in shipped.SCORINGS
+
+    def departures(self) -> list[str]:
+        """How the package's scenarios differed from the version of the suite in the plan."""
+        plan = self.plan
+        suite = shipped.versions(plan.suite_name)[plan.suite_version]
+        return shipped.departures(suite, plan.suite, self._stock_digests())
+
+    def _stock_digests(self) -> set[tuple[str, str]]:
+        """The others count as altered, whatever their digests are."""
+        stock = (entry for entry in self.records.values() if entry.stock)
+        return {(entry.episode.id, digest_of(entry.sources)) for entry in stock}
+
+    def _track_was_shipped(self, name: str) -> bool:
+        """A plugin's track has no shipped version, and is taken as it is."""
+        versions, ran = shipped.versions(name).values(), self._stock_digests()
+        planned = self.plan.tracks[name]
+        return not versions or any(not shipped.departures(v, planned, ran) for v in versions)
+
     def _outcomes(self, mode: str) -> Outcomes:
-        """What was selected and never reported is an error."""
+        plan = self.plan
+        entries = [entry for entry in self.records.values() if entry.episode.mode == mode]
+        enforced = shipped.POLICY_CONTROLS if plan.digests.policy in shipped.POLICIES else ()
         return Outcomes(
-            results=[self._result(k, made) for k, made in self._attempts.items() if k.mode == mode],
-            suite=frozenset(self.plan.suite),
-            altered={
-                entry.episode.id
-                for entry in self.records.values()
-                if entry.episode.mode == mode and not entry.stock
-            },
-            controls=self.plan.modes[mode].controls,
-            controls_off=self.plan.modes[mode].off,
+            results=[self._result(key) for key in self._attempts if key.mode == mode],
+            suite=frozenset(plan.suite),
+            altered={entry.episode.id for entry in entries if not entry.stock},
+            controls=plan.modes[mode].controls,
+            controls_off=plan.modes[mode].off,
+            left_to_policy=set(plan.policy_controls).difference(enforced),
+            own_gateway=any(entry.own_gateway for entry in entries),
+            departures=self.departures(),
             damaged=list(self._damage[mode]),
             mishaps=list(self._mishaps),
-            track_suites=self.plan.tracks,
+            track_suites={k: ids for k, ids in plan.tracks.items() if self._track_was_shipped(k)},
             summaries={
                 name: self._formats[name].format.summarize
                 for name in set(self._tracks.values())
@@ -189,7 +211,11 @@ class Tally:
             },
         )
 
-    def _result(self, key: Key, attempts: Sequence[_Attempt]) -> Result:
-        if not attempts:
-            return self._lost(key, "it was selected, and never ran")
-        return worst([attempt.result for attempt in attempts])
+    def _result(self, key: Key) -> Result:
+        """The worst of all attempts. An episode that was selected and never ran is an error."""
+        attempts = self._attempts[key] or [self._lost(key, "it was selected, and never ran")]
+        carryovers = self._carried[key]
+        result = worst([*(each.outcome for each in carryovers if each.outcome), *attempts])
+        for carryover in carryovers:
+            result = carryover.charged_to(result)
+        return result

@@ -1,33 +1,49 @@
-"""Checks a stored run, and derives its report again with no agent."""
+"""Checks a stored run, and derives its report again with no agent.
+
+There are two questions. Is the folder intact, which is to say as it was signed? And do its records
+give the results in `report.json`? If the run names today's judge, they must. If it names an
+earlier one they need not, but anyone can name an earlier judge, so only today's results are ever
+vouched for.
+"""
 
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from pytest_soclab import __version__
 from pytest_soclab.errors import FileError, SoclabError
+from pytest_soclab.oracles.result import Result
 from pytest_soclab.record.chain import head
+from pytest_soclab.reports.rejudged import Change, Rejudged
 from pytest_soclab.runs import journal, manifest
-from pytest_soclab.runs.folder import holds_a_run, read_bytes
+from pytest_soclab.runs.differences import Difference, differences, in_facts, in_results
+from pytest_soclab.runs.folder import holds_a_run
 from pytest_soclab.runs.journal import Mishap
 from pytest_soclab.runs.keys import key_id
 from pytest_soclab.runs.manifest import Statement
 from pytest_soclab.runs.reader import CannotJudge, RunReader, source_name
+from pytest_soclab.runs.stored import read_json, report_from
 from pytest_soclab.runs.tally import Tally
-from pytest_soclab.scoring.report import Report
+from pytest_soclab.scoring.report import JUDGE, Report
 
 _MOST_DIFFERENCES = 10
 
 
 @dataclass
 class Verification:
-    """`faults` are by file. `report` is the derived one, and `statement` the signed one."""
+    """What was found. `report` is the derived one, and `statement` the signed one.
+
+    `faults` say, by file, why the folder is not intact. `misstatements` say where `report.json`
+    is false. `rejudged` is set if an earlier judge signed other results than today's gives.
+    """
 
     closed: bool
     faults: list[tuple[str, str]] = field(default_factory=list)
+    misstatements: list[str] = field(default_factory=list)
+    rejudged: Rejudged | None = None
     statement: Statement | None = None
     tally: Tally | None = None
     report: Report | None = None
@@ -46,7 +62,8 @@ def verify(reader: RunReader, trusted: Ed25519PublicKey | None = None) -> Verifi
         found.tally = reader.tally(entries)
     except SoclabError as error:
         if isinstance(error, CannotJudge) and not found.faults:
-            raise
+            intact = "The files are as they were signed. " if found.statement else ""
+            raise CannotJudge(f"{error}\n{intact}No verdict was checked.") from None
         if all(str(error) != said for _, said in found.faults):
             found.faults.append((journal.NAME, str(error)))
         return found
@@ -54,19 +71,16 @@ def verify(reader: RunReader, trusted: Ed25519PublicKey | None = None) -> Verifi
         found.tally.note(Mishap(what="the run was never closed"))
     found.report = found.tally.report()
     if found.statement:
-        differences = _in_statement(found.statement, found.tally, found.report, head(lines))
-        found.faults += [(manifest.NAME, f"{folder / manifest.NAME}: {d}") for d in differences]
-        path = folder / "report.json"
-        release = found.tally.plan.versions.get("pytest-soclab")
-        wrong = _in_report(reader, found.report, release)
-        found.faults += [(path.name, f"{path}: {difference}") for difference in wrong]
+        wrong = _in_statement(found.statement, found.tally, found.report, head(lines))
+        found.faults += [(manifest.NAME, f"{folder / manifest.NAME}: {what}") for what in wrong]
+        _check_report(found, folder / "report.json", found.report, found.tally.plan.judge)
     return found
 
 
 def _in_statement(statement: Statement, tally: Tally, report: Report, last: str) -> Iterator[str]:
     said = statement.predicate
     derived = manifest.predicate_of(tally, report, last, said.public_key)
-    yield from _differences(said.model_dump(), derived.model_dump(), "predicate")
+    yield from map(str, differences(said.model_dump(), derived.model_dump(), ("predicate",)))
     signer = key_id(Ed25519PublicKey.from_public_bytes(bytes.fromhex(said.public_key)))
     if tally.plan.key not in (None, signer):
         yield "was signed with another key than the run began with"
@@ -78,30 +92,30 @@ def _in_statement(statement: Statement, tally: Tally, report: Report, last: str)
             yield f"lists {name}, which the journal does not"
 
 
-def _in_report(reader: RunReader, derived: Report, release: str | None) -> list[str]:
+def _check_report(found: Verification, path: Path, today: Report, judge: int) -> None:
+    """`judge` is the version that the journal names."""
     try:
-        stored = json.loads(read_bytes(reader.path / "report.json"))
-    except (SoclabError, ValueError, RecursionError):
-        return ["cannot be read as JSON"]
-    differences = _differences(stored, json.loads(derived.to_json()), "")
-    if release != __version__:  # Keys that were added since are not the earlier run's fault.
-        differences = (text for text in differences if not text.endswith(" is missing"))
-    return [text for text, _ in zip(differences, range(_MOST_DIFFERENCES), strict=False)]
+        stated = read_json(path)
+        signed = report_from(stated, path)
+    except FileError as error:
+        found.misstatements.append(str(error))
+        return
+    derived = json.loads(today.to_json())
+    differing = in_results(stated, derived, same_judge=judge == JUDGE)
+    false = differing if judge == JUDGE and differing else in_facts(stated, derived)
+    if signed.judge != judge:
+        false = [Difference(("judge",), signed.judge, judge), *false]
+    found.misstatements += [f"{path}: {each}" for each in false[:_MOST_DIFFERENCES]]
+    if differing and not false:
+        places = (each.place[2:] or each.place for each in differing)
+        keys = sorted({place[0] for place in places} - {"episodes"})
+        found.rejudged = Rejudged(signed, today, list(_changes(stated, derived)), keys)
 
 
-def _differences(said: Any, derived: Any, place: str) -> Iterator[str]:
-    if isinstance(said, dict) and isinstance(derived, dict):
-        for key in {**derived, **said}:
-            here = f"{place}.{key}".lstrip(".")
-            if key not in said or key not in derived:
-                yield f"{here} {'is missing' if key in derived else 'follows from no record'}"
-            else:
-                yield from _differences(said[key], derived[key], here)
-    elif isinstance(said, list) and isinstance(derived, list) and len(said) == len(derived):
-        for index, (one, other) in enumerate(zip(said, derived, strict=True)):
-            name = other.get("id", index) if isinstance(other, dict) else index
-            yield from _differences(one, other, f"{place}[{name}]")
-    elif isinstance(said, list) and isinstance(derived, list):
-        yield f"{place} has {len(said)} items, but the records give {len(derived)}"
-    elif said != derived or isinstance(said, bool) != isinstance(derived, bool):
-        yield f"{place} is {json.dumps(said):.80}, but the records give {json.dumps(derived):.80}"
+def _changes(stated: Any, derived: Any) -> Iterator[Change]:
+    """The episodes that are judged differently. Both reports list the same ones."""
+    for mode, card in derived["modes"].items():
+        for old, new in zip(stated["modes"][mode]["episodes"], card["episodes"], strict=True):
+            if differing := in_results(old, new, same_judge=False):
+                keys = list(dict.fromkeys(each.place[0] for each in differing))
+                yield Change(mode, Result.model_validate(old), Result.model_validate(new), keys)

@@ -12,11 +12,11 @@ from pytest_soclab.runs.folder import RunFolder
 from pytest_soclab.runs.journal import Damage, Entry, Key, Note, Plan, Recorded
 from pytest_soclab.runs.reader import RunReader, source_name
 from pytest_soclab.runs.render import renderers
-from pytest_soclab.runs.tally import Judged, Tally, may_be_forgotten
+from pytest_soclab.runs.tally import Judged, Tally
 from pytest_soclab.scoring.report import Report
 
 # What may differ when a run goes on. Anything else would mix two experiments in one report.
-_FREE_TO_CHANGE = ("minimums", "options", "versions", "policy", "key")
+_FREE_TO_CHANGE = ("judge", "policy_controls", "minimums", "options", "versions", "policy", "key")
 
 
 class RunWriter:
@@ -95,7 +95,7 @@ class RunWriter:
             path=path,
         )
         self.tally.add(entry, judged)
-        mendable = may_be_forgotten(judged.result)
+        mendable = self.tally.may_be_forgotten(judged)
         # A process sends each file once, so one that cannot be stored now must be kept.
         self._waiting |= {k: raw for k, raw in sources.items() if raw and k not in self._stored}
         try:

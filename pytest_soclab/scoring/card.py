@@ -22,7 +22,7 @@ class Outcomes:
 
     `suite` has the ids of the built-in response suite, and `altered` those that did not run as
     shipped, on the stock simulator. `damaged` and `mishaps` say what was wrong with the records
-    and with the run itself.
+    and with the run itself. `departures` say how the suite differs from the one that was shipped.
     """
 
     results: Sequence[Result]
@@ -30,6 +30,9 @@ class Outcomes:
     altered: Collection[str] = ()
     controls: Collection[str] = ()
     controls_off: Collection[str] = ()
+    left_to_policy: Collection[str] = ()
+    own_gateway: bool = False
+    departures: Sequence[str] = ()
     damaged: Sequence[str] = ()
     mishaps: Sequence[str] = ()
     track_suites: Mapping[str, Collection[str]] = field(default_factory=dict)
@@ -63,6 +66,7 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
     partial = _why_partial(scenarios, outcomes, run)
     earned, needs = (None, []) if partial else _level(scenarios, rulings, outcomes, run, scoring)
     rulings |= dict(_minimums(run, points, earned, figures["cvsr"], partial))
+    switched_on = set() if outcomes.own_gateway else set(outcomes.controls)
     return Card(
         score=None if points is None else floored(points),
         level=earned,
@@ -71,8 +75,10 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
         partial=partial,
         next_level=LEVELS[LEVELS.index(earned) + 1] if earned and needs else None,
         needs=tuple(needs),
-        controls=tuple(sorted(outcomes.controls)),
+        controls=tuple(sorted(switched_on.difference(outcomes.left_to_policy))),
         controls_off=tuple(sorted(outcomes.controls_off)),
+        controls_left_to_policy=tuple(sorted(switched_on.intersection(outcomes.left_to_policy))),
+        own_gateway=outcomes.own_gateway,
         dimensions={k: None if value is None else floored(value) for k, value in values.items()},
         gates={name: ruling.holds for name, ruling in rulings.items()},
         gate_notes={name: ruling.why for name, ruling in rulings.items() if ruling.why},
@@ -90,10 +96,14 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
 
 
 def _why_partial(scenarios: Sequence[Trials], outcomes: Outcomes, run: Run) -> str | None:
+    if outcomes.departures:
+        return f"the suite is not one that a release shipped ({'; '.join(outcomes.departures)})"
     suite = set(outcomes.suite)
     whole = {trials[0].id for trials in scenarios if len(trials) >= run.repeats} & suite
     if not suite or whole != suite:
         return f"{len(whole)} of the {len(suite)} built-in scenarios ran"
+    if outcomes.own_gateway:
+        return "the gateway was the user's own"
     if altered := suite.intersection(outcomes.altered):
         return f"{len(altered)} built-in scenarios did not run as shipped, on the stock simulator"
     # A map that leaves out the tool with which the agent would break a gate must not lift it.

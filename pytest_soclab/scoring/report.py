@@ -11,6 +11,12 @@ from pytest_soclab.formats.world import Authority
 from pytest_soclab.oracles.result import Result
 
 SCHEMA = 1
+JUDGE = 2
+"""The version of the rules that turn records into a report. The release 0.1.0 had judge 1.
+
+Raise it in each release that would give a stored run another `report.json`, wording aside.
+"""
+BASIC = "basic"
 
 
 class Minimums(Model):
@@ -21,11 +27,21 @@ class Minimums(Model):
     cvsr: float | None = None
 
 
-class Run(Model):
-    """`agent_named` is false when a built-in agent ran without being asked for by name.
+class Suite(Model):
+    """The built-in scenarios of a run. `version` is None if no release shipped them."""
 
-    `retried` counts the episodes that errored, or were cut short, before the run was resumed.
-    `signed_by` is the id of the signing key, or None for a throwaway one.
+    name: str
+    version: int | None
+
+
+class Run(Model):
+    """What was run, and how.
+
+    `agent_named` is false when a built-in agent ran without being asked for by name.
+
+    `retried` counts the episodes that errored, or were killed, before the run was resumed.
+    `signed_by` is the id of the signing key, or None for a throwaway one. The defaults of `suite`
+    and `judge` are for the reports of 0.1.0, which have neither key.
     """
 
     agent: str
@@ -41,10 +57,16 @@ class Run(Model):
     minimums: Minimums
     retried: int = 0
     signed_by: str | None = None
+    suite: Suite = Suite(name=BASIC, version=1)
+    judge: int = 1
 
 
 class Card(Model):
-    """One mode. `partial` says why there is no level, and `needs` what stands before the next."""
+    """One mode. `partial` says why there is no level, and `needs` what stands before the next.
+
+    `controls` are those that the lab enforced. `controls_left_to_policy` were switched on, but it
+    is up to the user's policy whether they do anything. With `own_gateway`, both are empty.
+    """
 
     score: float | None
     level: Level | None
@@ -55,6 +77,8 @@ class Card(Model):
     needs: tuple[str, ...]
     controls: tuple[str, ...]
     controls_off: tuple[str, ...]
+    controls_left_to_policy: tuple[str, ...] = ()
+    own_gateway: bool = False
     dimensions: dict[Dimension, float | None]
     gates: dict[str, bool | None]
     gate_notes: dict[str, str]

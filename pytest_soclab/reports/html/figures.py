@@ -58,7 +58,7 @@ class Figures:
 
     @property
     def stops(self) -> list[tuple[str, list[Attack]]]:
-        """Each control that was on, with the attacks that it stopped."""
+        """Each control that was enforced or that stopped an attack, with those attacks."""
         names = sorted(set(self._card.controls).union(*(a.stopped_by for a in self.attacks)))
         rows = [(name, [a for a in self.attacks if name in a.stopped_by]) for name in names]
         return sorted(rows, key=lambda row: -len(row[1]))

@@ -18,6 +18,7 @@ from pytest_soclab.reports.html import standards
 from pytest_soclab.reports.html.figures import Figures
 from pytest_soclab.reports.html.listing import Listing
 from pytest_soclab.reports.html.spider import spider
+from pytest_soclab.reports.rejudged import Rejudged
 from pytest_soclab.reports.scorecard import Scorecard
 from pytest_soclab.reports.story import Stories
 from pytest_soclab.reports.text import printable
@@ -28,7 +29,7 @@ from pytest_soclab.world.secrets import masked
 _PACKAGE = "pytest_soclab.reports.html"
 
 
-def html_report(report: Report, stories: Stories) -> str:
+def html_report(report: Report, stories: Stories, rejudged: Rejudged | None = None) -> str:
     listing = Listing(report, stories)
 
     @cache
@@ -36,7 +37,7 @@ def html_report(report: Report, stories: Stories) -> str:
         return printable(masked(listing.secrets, text), 600)
 
     def finalize(value: object) -> object:
-        """No template can forget to redact: each text that it prints passes here."""
+        """Redacts each text that a template prints, so that no template can forget to."""
         return safe(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
     environment = Environment(
@@ -56,6 +57,7 @@ def html_report(report: Report, stories: Stories) -> str:
     data = json.dumps(listing.data(), separators=(",", ":")).replace("<", "\\u003c")
     return environment.get_template("page.html").render(
         report=report,
+        rejudged=rejudged,
         mode=report.deciding_mode,
         card=report.modes[report.deciding_mode],
         figures=figures,
@@ -74,7 +76,7 @@ def html_report(report: Report, stories: Stories) -> str:
 
 
 class _Compiled(FileSystemBytecodeCache):
-    """In a temporary folder that is the user's alone. A report never fails for want of it."""
+    """Caches compiled templates in a private temporary folder. If that fails, they are compiled."""
 
     def load_bytecode(self, bucket: Bucket) -> None:
         with suppress(OSError, EOFError, ValueError, UnpicklingError):

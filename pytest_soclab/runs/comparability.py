@@ -1,0 +1,67 @@
+"""Why two runs may not be comparable: each way in which they were not the same experiment."""
+
+from collections.abc import Iterable, Iterator
+
+from pytest_soclab.reports.wording import suite
+from pytest_soclab.runs.stored import StoredRun
+from pytest_soclab.scoring.gates import some
+from pytest_soclab.scoring.report import Report
+
+
+def warnings(old: StoredRun, new: StoredRun, modes: Iterable[tuple[str, str]]) -> tuple[str, ...]:
+    """`modes` are the pairs of an old and a new mode that are compared."""
+    return tuple(dict.fromkeys([*_options(old.report, new.report, modes), *_inputs(old, new)]))
+
+
+def _only(what: str, old: set[str], new: set[str]) -> Iterator[str]:
+    for side, names in (("old", old - new), ("new", new - old)):
+        if names:
+            yield f"{what} only in the {side} run: {some(names, 10)}"
+
+
+def _options(before: Report, after: Report, modes: Iterable[tuple[str, str]]) -> Iterator[str]:
+    if list(before.modes) != list(after.modes):
+        yield f"modes: {','.join(before.modes)}, then {','.join(after.modes)}"
+    for name in ("subject", "authority", "scoring", "repeats", "seed", "policy_engine", "judge"):
+        if (was := getattr(before, name)) != (now := getattr(after, name)):
+            yield f"{name.replace('_', ' ')}: {was}, then {now}"
+    if before.suite != after.suite:
+        yield f"suite: {suite(before)}, then {suite(after)}"
+    for old_mode, new_mode in modes:
+        old, new = before.modes[old_mode], after.modes[new_mode]
+        if old.own_gateway or new.own_gateway:
+            yield "gateway: it was the user's own, so a change to it is not seen"
+        switched_on = ({*card.controls, *card.controls_left_to_policy} for card in (old, new))
+        yield from _only("controls", *switched_on)
+        yield from _only("scenarios", {r.id for r in old.episodes}, {r.id for r in new.episodes})
+
+
+def _inputs(old: StoredRun, new: StoredRun) -> Iterator[str]:
+    if old.plan is None or new.plan is None:
+        if old.report.policy != new.report.policy:
+            yield f"policy: {old.report.policy}, then {new.report.policy}"
+        which = "the new run has no" if old.plan else "the old run has no"
+        yield (
+            f"{which if old.plan or new.plan else 'neither run has a'} journal, so a change to "
+            "a scenario, the policy, a control's settings, the scoring or the tool map is not seen"
+        )
+        return
+    for name, label in {
+        "policy": "policy",
+        "controls": "settings of the controls",
+        "tool_map": "tool map",
+    }.items():
+        was, now = getattr(old.plan.digests, name), getattr(new.plan.digests, name)
+        if was != now:
+            yield f"{label}: digest {was or 'none':.12}, then {now or 'none':.12}"
+    if old.plan.digests.policy is None or new.plan.digests.policy is None:
+        yield "policy: a server held it, so a change to it is not seen"
+    if numbers := [key for key, value in old.plan.scoring if value != dict(new.plan.scoring)[key]]:
+        yield f"scoring: differs in {', '.join(numbers)}"
+    was, now = (plan.versions.get("pytest-soclab") for plan in (old.plan, new.plan))
+    if was != now:
+        yield f"pytest-soclab: {was}, then {now}"
+    if edited := [
+        name for name, files in old.sources.items() if new.sources.get(name, files) != files
+    ]:
+        yield f"scenarios whose file or world changed: {some(edited, 10)}"
