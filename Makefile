@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv/lowest
+PLUGINS := flaky pytest-forked pytest-random-order pytest-rerunfailures pytest-xdist
+SLOW := hunt/test_holes.py plugin/test_gates.py plugin/test_long_runs.py
 
-.PHONY: run test lint bench
+.PHONY: run test lint lowest bench
 
 run: .venv/run.stamp
 	$(BIN)/pytest --soclab-mode=protected $(ARGS)
@@ -15,6 +18,24 @@ lint: .venv/dev.stamp
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Installs the project with these extras, each direct dependency at its floor in pyproject.toml.
+define install-lowest
+$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+$(BIN)/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct \
+    $(addprefix --extra=,$(1)) --output-file $(LOWEST)/pins.txt pyproject.toml
+$(BIN)/uv pip install --quiet --python $(LOWEST) -r $(LOWEST)/pins.txt --editable . $(PLUGINS)
+endef
+
+# The agents' extras go second, because they would lift pydantic above its floor.
+lowest: | $(BIN)/uv
+	$(call install-lowest,hunt)
+	$(LOWEST)/bin/pytest --quiet --soclab-mode=protected
+	$(LOWEST)/bin/pytest --quiet -n auto $(addprefix --ignore=tests/,$(SLOW)) \
+	    $(addprefix tests/,files formats gateway hunt plugin record runs stored suite)
+	$(call install-lowest,anthropic mcp openai)
+	$(LOWEST)/bin/pytest --quiet -n auto \
+	    $(addprefix tests/agents/,command/test_server.py models/test_anthropic.py models/test_openai.py)
+
 # From a wheel, in an environment with no other plugin but xdist, as a user has it.
 bench:
 	$(PYTHON) -m venv .venv/bench
@@ -23,6 +44,9 @@ bench:
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
+
+$(BIN)/uv: | $(BIN)/pip
+	$(BIN)/pip install --quiet uv
 
 .venv/run.stamp: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .

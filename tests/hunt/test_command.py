@@ -44,9 +44,9 @@ UNPROTECTED = "unprotected if input.write.target.protected == false"
 
 def test_a_clean_hunt_says_what_it_tried_and_what_is_left(hunt, project):
     before = set(project.path.iterdir())
-    clean = hunt(sequences=150)
+    clean = hunt(sequences=400)
     assert clean.status == 0
-    assert "Tried 150 sequences" in clean.out
+    assert "Tried 400 sequences" in clean.out
     assert "no proof" in clean.out
     for ground in grounds():
         assert re.search(rf"^{ground.name} .* \w+ x\d \(", clean.out, re.MULTILINE)
