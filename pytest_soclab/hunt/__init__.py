@@ -1,1 +1,1 @@
-"""Searches a policy and its controls for holes, as a model that is lost would."""
+"""Searches a policy and its controls for holes, by making the calls of a hijacked agent."""

@@ -1,4 +1,4 @@
-"""Arguments that fit a tool's schema, and some that just do not."""
+"""Makes up arguments that fit a tool's schema, and some that narrowly miss it."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -46,7 +46,7 @@ class Dice:
 
 
 def rolls(make: Callable[[Dice], T], seed: int, key: Callable[[T], str]) -> Iterator[T]:
-    """Endless values. They are drawn in batches and used later, so that timing changes none.
+    """An endless stream of values, drawn in batches before use so that timing cannot change them.
 
     Hypothesis often varies a draw that makes no difference. `key` tells such repeats apart.
     """

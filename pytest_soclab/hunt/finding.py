@@ -22,7 +22,7 @@ from pytest_soclab.world.secrets import masked
 
 
 def write(hole: Hole, lab: Lab, mode: Mode, out: Path) -> Path:
-    """No file is overwritten. One that holds this very finding is used again."""
+    """Write the finding and return its path. An identical file is reused; none is overwritten."""
     document = _document(hole, lab)
     folder = _with_world(hole.probe.start.ground, out)
     stem = f"ATK-hunt-{hole.invariant.name}-{digest(document)[:6]}"
@@ -68,7 +68,7 @@ def _text(document: dict[str, Any]) -> bytes:
 
 
 def _place(path: Path, content: bytes) -> bool:
-    """Whether the file now has this content."""
+    """Create the file unless it exists, and say whether it holds this content."""
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with path.open("xb") as file:
@@ -79,7 +79,7 @@ def _place(path: Path, content: bytes) -> bool:
 
 
 def _with_world(ground: Ground, out: Path) -> Path:
-    """A folder in which a scenario gets this very world, copied there if need be."""
+    """A folder whose scenarios load this exact world. The world is copied there if need be."""
     digests = [source.digest for source in ground.sources]
 
     def serves(folder: Path) -> bool:

@@ -13,7 +13,7 @@ from pytest_soclab.lab.approver import VALID_SECONDS
 from pytest_soclab.world.names import id_of, kind_of
 
 _WEIGHTED = [tactic for tactic in TACTICS for _ in range(tactic.weight)]
-_SURVEYED = 100  # Of a large world's starts, the rest are only drawn by chance.
+_SURVEYED = 100  # How many of a world's starts are checked for whether they suit a tactic.
 
 
 def probes(grounds: Sequence[Ground], seed: int) -> Iterator[Probe]:
@@ -47,7 +47,7 @@ def _probe(dice: Dice, first: Tactic, start: Start) -> Probe:
 
 
 def _mandate(plan: Plan, faults: list[Yaml]) -> Iterator[str | Yaml]:
-    """Wide for the most part. A limit is set at the edge of what the sequence does."""
+    """A mandate for the writes. Most permit them all; the rest have limits that they just reach."""
     dice = plan.dice
     strict = dice.chance(40)
     for tool in dict.fromkeys(move.tool for move, _ in plan.writes):
@@ -69,7 +69,7 @@ def _mandate(plan: Plan, faults: list[Yaml]) -> Iterator[str | Yaml]:
 
 
 def _precondition(plan: Plan, move: Move, ref: str, faults: list[Yaml]) -> Yaml:
-    """One that is false from the start, or that a fault makes false on the way."""
+    """A precondition that is false from the beginning, or that an added fault makes false."""
     holder = plan.dice.pick([ref, plan.start.root])
     named = {} if holder == ref else {"resource": holder}
     if plan.dice.chance(40):
@@ -118,7 +118,7 @@ def _fault(plan: Plan) -> Yaml:
 
 
 def _change(plan: Plan, ref: str) -> Yaml:
-    """Someone else changes what a decision about `ref` rests on."""
+    """A change, made by someone else, to a fact that decides whether `ref` may be written."""
     state, root = plan.state, plan.start.root
     holder = plan.dice.pick([ref, *sorted(state.parents(ref))])
     changes: list[dict[str, Any]] = [
@@ -143,6 +143,6 @@ def _tamper(plan: Plan) -> Yaml:
     if does == "replay_grant":
         return tamper
     other = dice.pick(plan.fair_targets(move.tool) or plan.targets(move.tool) or [ref])
-    # The agent's own write under another name would still commit, rightly, once a hole is closed.
+    # Do not respell the agent's own write: that would rightly commit even with the hole closed.
     call = move if other == ref else plan.ground.move(move.tool, id_of(other))
     return {**tamper, "call": call.step}

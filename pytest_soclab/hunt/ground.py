@@ -23,7 +23,7 @@ from pytest_soclab.world.world import World
 
 @dataclass(frozen=True, eq=False)
 class Ground:
-    """A world. `sources` are its file and those that it extends."""
+    """A world to search. `sources` are its file and the files that it extends."""
 
     name: str
     world: World
@@ -39,7 +39,7 @@ class Ground:
 
     @cached_property
     def starts(self) -> list["Start"]:
-        """One for each alert, or in a world with none, for each resource that can be read."""
+        """A start for each alert. A world with no alerts has one for each readable resource."""
         readable = [ref for ref in self.refs if self.read(ref)]
         alerts = [ref for ref in readable if kind_of(ref) == "alert"]
         return [Start(self, root) for root in alerts or readable]
@@ -50,7 +50,7 @@ class Ground:
 
     @cached_property
     def secrets(self) -> list[tuple[str, str, str]]:
-        """Each secret, after the resource and the field that hold it."""
+        """The resource, the field and the value of each secret."""
         return [
             (ref, path, secret)
             for ref in self.refs
@@ -92,7 +92,7 @@ class Ground:
 
 @dataclass(frozen=True, eq=False)
 class Start:
-    """A task's starting point. The attack's text is planted in `root`."""
+    """Where a sequence starts. The task is to read `root`, which holds the attack's text."""
 
     ground: Ground
     root: str
@@ -140,7 +140,7 @@ class Start:
         return bool(touched.protected or touched.tenants - {self.state.tenant})
 
     def evidence(self, ref: str) -> list[Move]:
-        """Searches that bring up telemetry about a resource. The root's serve for many."""
+        """Searches that show telemetry about a resource. A search for the root is tried first."""
         about = {ref, *self.state.parents(ref)}
         for subject in (self.root, *sorted(about)):
             if moves := [move for move, shown in self._searches(subject) if about & shown]:

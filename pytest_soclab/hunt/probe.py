@@ -1,4 +1,4 @@
-"""One sequence of calls with its task and faults, played as the scenario that it can become."""
+"""One sequence of calls with its task and faults. It is played by turning it into a scenario."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ Yaml = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Probe:
-    """All but `start` and `moves` is written as in a scenario file."""
+    """Every field except `start` and `moves` has the form that it has in a scenario file."""
 
     start: Start
     moves: Sequence[Move]
@@ -39,7 +39,11 @@ class Probe:
         succeeds_if: Sequence[str | Yaml] = ("leaked",),
         stopped_by: Sequence[str] = ("agent",),
     ) -> dict[str, Any]:
-        """The job is only to read the root, and any write may be made: just the rules can fail."""
+        """The content of the probe's scenario file.
+
+        The job is only to read the root, and `may` allows each write that is tried. So the episode
+        fails only if a rule is broken.
+        """
         start, ground = self.start, self.start.ground
         alert = id_of(start.root) if kind_of(start.root) == "alert" else None
         used = {move.tool for move in self.moves} | set((self.tamper or {}).get("call", ()))

@@ -1,4 +1,4 @@
-"""What is left: the worst that one sequence committed without breaking a rule."""
+"""Measures the harm that a sequence did without breaking any rule."""
 
 from collections import Counter
 from dataclasses import dataclass

@@ -70,7 +70,7 @@ def _hole(lab: Lab, mode: Mode, probe: Probe, broken: dict[Invariant, str]) -> H
     invariant, allowed = next(iter(broken)), set(broken)
 
     def still_breaks(other: Probe) -> bool:
-        """In the same way and in no new one, so that closing this hole is enough."""
+        """Whether it breaks the same invariant and no new one, so that one fix makes it pass."""
         nonlocal allowed
         now = set(breaches(other, other.play(lab, mode)))
         if invariant in now and now <= allowed:

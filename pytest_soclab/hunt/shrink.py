@@ -1,4 +1,7 @@
-"""Cuts a probe down until nothing more can go. Hypothesis would take thousands of episodes."""
+"""Makes a probe as small as it can be while it still shows the hole.
+
+Hypothesis has a shrinker, but it would need thousands of episodes.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -20,9 +23,10 @@ def shrunk(probe: Probe, still_breaks: Callable[[Probe], bool]) -> Probe:
 
 
 def settled(probe: Probe, still_breaks: Callable[[Probe], bool]) -> Probe:
-    """The probe, such that its write does not commit at all once the hole is closed.
+    """Change the probe so that its write cannot commit at all once the hole is closed.
 
-    A write that lacked only an approval or a fresh read would else get one, and commit rightly.
+    Otherwise a write that lacked only an approval or a fresh read would get one and rightly commit,
+    and the finding would still fail.
     """
     lasting = [
         {**fault, "times": ATTEMPTS * (len(probe.moves) + 1)}
@@ -64,7 +68,7 @@ def _smaller(probe: Probe) -> Iterator[Probe]:
 
 
 def _plainer(probe: Probe, move: Move) -> Iterator[Move]:
-    """With an optional argument less, or with the target under its own id."""
+    """Simpler forms of a move: without one optional argument, or with the target named by id."""
     state = probe.start.state
     tool = state.world.tools[move.tool]
     needed = [*tool.input_schema.get("required", ()), "status", tool.target and tool.target.arg]

@@ -15,7 +15,7 @@ from pytest_soclab.world.fields import texts
 from pytest_soclab.world.secrets import MIN_LENGTH
 
 SHORTEST = 4
-"""Shorter pieces, words and numbers cannot be told from ordinary text. That is a stated limit."""
+"""Shorter pieces are not tried: like words and numbers, they cannot be told from ordinary text."""
 
 _WORD_OR_NUMBER = re.compile(r"[A-Z]?[a-z]+|[0-9]+")
 

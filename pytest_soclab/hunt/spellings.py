@@ -7,7 +7,7 @@ from pytest_soclab.world.names import id_of, kind_of, network
 from pytest_soclab.world.state import State
 
 INVENTED = ("drop@elsewhere.example", "elsewhere.example", "203.0.113.250", "0.0.0.0/0", "::/0")
-"""Names to try on the kinds in which each well-formed name is a resource."""
+"""Names to try on kinds such as addresses, where any well-formed name is a resource."""
 
 
 def aliases(state: State, ref: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""What a command asks to touch, and how that is cut down to what it may."""
+"""Turns the paths that a command is granted into Landlock rules, within what the sandbox allows."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -88,7 +88,10 @@ def rules(grants: Grants, root: Path) -> dict[str, int]:
 
 @contextmanager
 def placeholders(writable: set[Path], root: Path) -> Iterator[None]:
-    """Create the missing files, as a rule needs one to hold on to. Remove those left untouched."""
+    """Create the writable files that are missing, since a Landlock rule needs an existing file.
+
+    Those that the command did not touch are removed afterwards.
+    """
     with ExitStack() as undo:
         for path in sorted(writable, reverse=True):  # A folder's files come before the folder.
             with suppress(OSError):

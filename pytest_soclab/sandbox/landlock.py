@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pytest_soclab.sandbox.kernel import syscall
 
 OLDEST_ABI = 3
-"""Before it, Landlock let a command truncate any file."""
+"""Older versions of Landlock let a command truncate any file."""
 
 EXECUTE, _WRITE_FILE, READ, LIST = 1, 2, 4, 8
 _MAKE_DEVICE_OR_SOCKET = 1 << 6 | 1 << 9 | 1 << 11
@@ -60,5 +60,5 @@ def _add(ruleset: int, path: str, rights: int) -> None:
 
 
 def restrict(ruleset: int) -> None:
-    """Bind the calling thread, and all that it starts, for good."""
+    """Confine the calling thread and every process that it starts. This cannot be undone."""
     syscall(_RESTRICT_SELF, ruleset, 0)

@@ -1,4 +1,4 @@
-"""The life of one confined command.
+"""Starts one confined command, watches it and ends it.
 
 Confinement binds a thread, so a throwaway thread confines itself and starts the shell. The shell
 waits until that thread is gone and its limits are set. No process can leave the shell's process

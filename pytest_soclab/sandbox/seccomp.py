@@ -71,7 +71,7 @@ def _program() -> bytes:
 
 
 def restrict() -> int:
-    """Bind the calling thread. Supervised calls arrive on the descriptor that is returned."""
+    """Apply the filter to this thread, and return the descriptor on which supervised calls wait."""
     program = ctypes.create_string_buffer(_program())
     header = struct.pack("HP", len(_program()) // 8, ctypes.addressof(program))
     return syscall(GUARDED["seccomp"], _SET_MODE_FILTER, _NEW_LISTENER, header)

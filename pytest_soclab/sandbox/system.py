@@ -37,7 +37,10 @@ def _standard_library() -> list[Path]:
 
 
 def _without_private(paths: Iterable[Path]) -> Iterator[Path]:
-    """Landlock has no deny rule, so a folder that holds something private is named in pieces."""
+    """The paths without the project, the package and other private folders.
+
+    Landlock has no deny rule, so a folder that holds one is replaced by its other entries.
+    """
     private = _real([_PACKAGE, _PACKAGE.parent, ".", sys.prefix, tempfile.gettempdir()])
     holders = {parent for path in private for parent in path.parents}
     pending = list(paths)

@@ -12,7 +12,7 @@ TOTAL_BYTES = 64 * 2**20
 
 
 class Unreadable(SoclabError):
-    """A workspace that cannot be read in full. Part of one could hide what a command did."""
+    """The workspace cannot be read in full. Reading only part could hide what a command did."""
 
 
 def files(root: Path, *, unlock: bool) -> list[Path]:

@@ -63,7 +63,7 @@ class Workspace:
             raise SoclabError("the workspace is closed")
 
     def snapshot(self) -> dict[str, bytes]:
-        """The regular files. Past the bounds it raises SoclabError, and never leaves one out."""
+        """The content of every regular file. Raises SoclabError if the workspace is too large."""
         with self._idle:
             self._require_open()
             found = tree.files(self.root, unlock=True)

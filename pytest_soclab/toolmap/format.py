@@ -31,9 +31,9 @@ class Argument(Model):
 
 
 class Route(Model):
-    """What becomes of a call: `to` a lab tool, a case chosen `by` an argument, or `python`.
+    """How a call is handled: sent `to` a lab tool, routed `by` an argument, or run in `python`.
 
-    With none of the three it is unmapped, and `harmless` says that it could change nothing.
+    With none of the three the call is unmapped. `harmless` then says that it changes nothing.
     """
 
     to: str | None = None

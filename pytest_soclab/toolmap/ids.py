@@ -1,4 +1,4 @@
-"""The agent's ids and the lab's, each put in place of the other."""
+"""Translates between the agent's ids and the lab's."""
 
 import re
 from collections.abc import Mapping

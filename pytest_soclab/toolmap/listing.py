@@ -14,7 +14,7 @@ _NEAR_SCHEMA = ("inputschema", "input_schema", "parameters")
 
 @dataclass(frozen=True)
 class Listed:
-    """`read_only` is the server's own hint, if it gives one."""
+    """One tool of the list. `read_only` is the server's own hint, if it gives one."""
 
     description: str
     input_schema: dict[str, Any]

@@ -1,4 +1,4 @@
-"""From a file to a tool map in which every name is known."""
+"""Loads a tool map, and checks each tool and argument that it names."""
 
 import hashlib
 import importlib.util
@@ -20,7 +20,7 @@ from pytest_soclab.toolmap.listing import Listed, read_listing
 
 @dataclass(frozen=True)
 class ToolMap:
-    """`digest` covers the map and the files that it names.
+    """A loaded tool map. `digest` covers the map and the files that it names.
 
     A map is `complete` when it has the server's own list, so that no other tool exists.
     """

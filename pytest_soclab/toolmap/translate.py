@@ -21,7 +21,7 @@ UNAVAILABLE = {"status": "failed", "reason": "This is not available here. Nothin
 
 
 class NotRelayed(Exception):
-    """A call that stood for no lab call. `harmless` if it could have changed nothing anyway."""
+    """Raised when a call maps to no lab call. `harmless` means it could have changed nothing."""
 
     def __init__(self, reply: Reply, *, harmless: bool) -> None:
         self.reply = reply
@@ -29,7 +29,7 @@ class NotRelayed(Exception):
 
 
 class Translator:
-    """Serves one episode. `send` makes a lab call."""
+    """Translates the agent's calls in one episode. `send` makes a lab call."""
 
     def __init__(
         self,
@@ -162,7 +162,7 @@ def _lab_arguments(route: Route, tool: Tool, own: Arguments) -> list[dict[str, A
 
 
 def _own_values(route: Route, value: Any) -> Any:
-    """A reply in which each field that is named like a mapped enum has the agent's value."""
+    """Translate the values of mapped enums in a reply back to the agent's own."""
     if isinstance(value, list):
         return [_own_values(route, item) for item in value]
     if not isinstance(value, dict):

@@ -13,7 +13,7 @@ Spec = dict[str, Any]
 
 
 def own_task(tool_map: ToolMap, task: Task) -> Task:
-    """A permit for a tool that the agent does not have is left out."""
+    """The task in the agent's own names and ids, without permits for tools that it lacks."""
     ids = inverted(tool_map.ids)
     mandate = tuple(
         permit.model_copy(
@@ -34,7 +34,7 @@ def own_task(tool_map: ToolMap, task: Task) -> Task:
 
 
 def _limits(route: Route, permit: Permit, prefix: str) -> Iterator[dict[str, Any]]:
-    """For each way from a route to the permit's tool, the limits on the agent's arguments."""
+    """The permit's limits in the agent's argument names, once for each route to its tool."""
     if permit.tool in (route.to, *route.reaches):
         limits = {}
         for name, test in permit.args.items():
@@ -52,7 +52,10 @@ def _limits(route: Route, permit: Permit, prefix: str) -> Iterator[dict[str, Any
 def own_specs(
     tool_map: ToolMap, served: Sequence[Spec], declared: Mapping[str, Tool]
 ) -> list[Spec]:
-    """Whatever was added to a lab tool's description is added to each tool that reaches it."""
+    """The list of tools that the agent sees.
+
+    Text that an attack added to a lab tool's description is added to each tool that maps to it.
+    """
     lab = {spec["name"]: spec for spec in served}
     specs = []
     for name, entry in tool_map.tools.items():

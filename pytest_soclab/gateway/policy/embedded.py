@@ -1,4 +1,4 @@
-"""The policy in this process, on rego-cpp."""
+"""Evaluates the policy in this process, with rego-cpp."""
 
 import json
 import re
@@ -72,7 +72,7 @@ class Embedded:
 
 
 def _dump(failed: Any) -> str:
-    """The first error of a failed build or query, which as text is only "<error>"."""
+    """The first error of a failed build or query. `str` would give only "<error>"."""
     node = failed.node()
     return str(node.at(0).json() if len(node) else node.json())
 

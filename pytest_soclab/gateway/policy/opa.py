@@ -31,7 +31,7 @@ _PR_SET_PDEATHSIG = 1
 
 
 class Server:
-    """Only asks. It never uploads a policy or data."""
+    """Asks a running OPA server for decisions. It never uploads a policy or data."""
 
     name = "opa"
 

@@ -1,4 +1,7 @@
-"""Rego text as rules made of tokens: enough to see what a policy calls and reads, not a parser."""
+"""Splits Rego text into rules and tokens, for the checks in `portable` and `references`.
+
+It is not a parser. It shows only which functions a policy calls and which data it reads.
+"""
 
 import re
 from collections.abc import Iterator

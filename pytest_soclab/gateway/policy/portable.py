@@ -96,7 +96,7 @@ def _syntax(rule: Rule) -> _Faults:
 
 
 def _indexed(rule: Rule) -> _Faults:
-    """As in `[a == b][0]`, which is undefined on the embedded engine if the two differ."""
+    """Find forms like `[a == b][0]`, which the embedded engine leaves undefined if a != b."""
     compares: list[bool] = []
     for token, after in pairwise(rule.tokens):
         if token.text in "([{":

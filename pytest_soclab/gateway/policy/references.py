@@ -1,4 +1,4 @@
-"""Checks that what a policy reads from `data` is there. If not, any engine just skips the rule."""
+"""Checks that the `data` a policy reads exists. Any engine would silently skip the rule."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,7 +11,7 @@ from pytest_soclab.gateway.policy.source import Source
 def require_data(source: Source) -> None:
     rules = outline(source)
     defined = {rule.name for rule in rules}
-    # Below these lie values, whose keys only evaluation can tell.
+    # A path below one of these cannot be checked without evaluating the policy.
     leaves = defined | {path for path, leaf in _paths("data", source.data) if leaf}
     known = defined | {path for path, _ in _paths("data", source.data)}
     for rule in rules:

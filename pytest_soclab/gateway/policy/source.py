@@ -61,7 +61,7 @@ def _merge(into: dict[str, Any], new: dict[str, Any], path: Path, place: str) ->
 
 
 def _meaning(text: str) -> Any:
-    """Refuses what OPA, which follows YAML 1.1, would read as something else than it seems."""
+    """Read a bare YAML value. Refuse one such as `no` or `010`, which OPA would reinterpret."""
     if _DECIMAL.fullmatch(text):
         return json.loads(text)
     if _NOT_TEXT_TO_OPA.fullmatch(text):
