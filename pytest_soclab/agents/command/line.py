@@ -33,7 +33,7 @@ class CommandLine:
 
     @property
     def label(self) -> str:
-        """A name for reports. Of the arguments it has only files, since any other could be a key."""
+        """A name for reports. It has only the arguments that are files: others could be keys."""
         files = [word for word in self.arguments if os.access(self.folder / word, os.F_OK)]
         return " ".join(filter(None, [self.program.name, *(Path(word).name for word in files)]))
 
