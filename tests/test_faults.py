@@ -390,6 +390,13 @@ def test_evidence_from_socket_workers_reaches_the_controller(project, homes):
         assert not list(home.rglob("*.jsonl"))
 
 
+def test_each_attempt_on_a_socket_worker_reaches_the_controller(project, homes):
+    options = ("--force-flaky", "--min-passes=2", "-p", "no:rerunfailures")
+    run = on_socket_workers(project, homes, "--rsyncdir=scenarios", *options)
+    assert (run.status, len(list(run.folder.glob("evidence/*")))) == (0, 6)
+    assert verifies(run.folder)
+
+
 def test_a_socket_worker_that_lacks_the_projects_scenarios_says_so(project, homes):
     run = on_socket_workers(project, homes)
     assert run.status == 1

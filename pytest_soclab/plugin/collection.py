@@ -30,6 +30,7 @@ _OWN_FILES = "soclab_own_files"
 def _run(request: pytest.FixtureRequest, soclab_episode: Episode, soclab_key: Key) -> None:
     trial = Trial.of(request.node)
     result = trial.judge(soclab_episode)
+    trial.hand_in()
     if result.status == "inconclusive":
         pytest.skip(f"inconclusive: {reason(result)}")
     if result.status != "passed":

@@ -33,7 +33,7 @@ class BuiltInHooks:
 
 
 def _unique(what: str, pairs: Iterable[tuple[Any, T]]) -> dict[str, T]:
-    """Nothing may take another's name: an oracle that replaced a built-in one could pass all."""
+    """Refuse a name that is taken, since a replaced oracle could pass every scenario."""
     found: dict[str, T] = {}
     for name, value in pairs:
         if not isinstance(name, str) or not re.fullmatch(r"[\w-]+", name):

@@ -1,6 +1,5 @@
-"""Follows each scenario item as it runs, and puts its result on its report."""
+"""Follows each scenario item as it runs, and words its report."""
 
-from base64 import b64encode
 from collections.abc import Generator
 from typing import Any
 
@@ -8,35 +7,36 @@ import pytest
 
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.plugin import fixtures
-from pytest_soclab.plugin.payload import ATTRIBUTE, Payload
 from pytest_soclab.plugin.settings import Settings
-from pytest_soclab.plugin.trial import TRIAL, Trial
+from pytest_soclab.plugin.trial import OVERRIDDEN, TRIAL
 from pytest_soclab.reports.failure import reason
 from pytest_soclab.reports.text import printable
-from pytest_soclab.runs.tally import Judged
 
-_DEFINE_THE_TEST = ("soclab_scenario", "soclab_simulator", "soclab_episode")
 _MOST_OUTPUT = 65_536
 
 
 class Items:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._overridden = False
-        self._sent: set[str] = set()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_fixture_setup(
         self, fixturedef: pytest.FixtureDef[Any], request: pytest.FixtureRequest
     ) -> None:
         if (
-            fixturedef.argname in _DEFINE_THE_TEST
+            fixturedef.argname.startswith("soclab_")
             and fixturedef.func.__module__ != fixtures.__name__
         ):
-            if trial := request.node.stash.get(TRIAL, None):
-                trial.stock = False
-            elif fixturedef.scope != "function":
-                self._overridden = True
+            request.node.stash.setdefault(OVERRIDDEN, set()).add(fixturedef.argname)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
+        try:
+            return (yield)
+        finally:
+            if trial := item.stash.get(TRIAL, None):
+                trial.hand_in()  # Its test function may never have been called.
+                trial.episode = trial.result = None
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(
@@ -49,10 +49,7 @@ class Items:
         report.sections = [(title, _tail(text)) for title, text in report.sections]
         if report.passed and call.when != "call":
             return report
-        result = trial.result
-        if result:
-            setattr(report, ATTRIBUTE, self._payload(trial, item).pack())
-            trial.episode = trial.result = None
+        result = None if call.when == "teardown" else trial.result
         if report.skipped and isinstance(report.longrepr, tuple):
             report.longrepr = (item.location[0], 1, report.longrepr[2])
         elif report.failed and call.when == "call" and result and result.status == "residual":
@@ -60,27 +57,6 @@ class Items:
         elif report.failed and trial.key.mode != self._settings.deciding_mode:
             _expect_failure(report, f"in {trial.key.mode}: {reason(result) if result else 'error'}")
         return report
-
-    def _payload(self, trial: Trial, item: pytest.Item) -> Payload:
-        episode, result = trial.episode, trial.result
-        assert episode is not None
-        assert result is not None
-        assert trial.key is not None
-        as_shipped = self._settings.is_built_in(episode.case) and result.id == trial.key.id
-        sources = {
-            source.digest: None if source.digest in self._sent else b64encode(source.raw).decode()
-            for source in episode.case.sources
-        }
-        self._sent.update(() if trial.replayed else sources)
-        return Payload(
-            judged=Judged.of(episode, result),
-            lines=() if trial.replayed else episode.lines,
-            sources={} if trial.replayed else sources,
-            stock=as_shipped and trial.stock and not self._overridden,
-            path=trial.own_path,
-            replayed=trial.replayed,
-            timeline=trial.timeline() if item.config.get_verbosity() > 0 else (),
-        )
 
 
 def _tail(output: str) -> str:

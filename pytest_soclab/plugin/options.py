@@ -117,7 +117,7 @@ def listed(text: str | None) -> list[str]:
 
 
 def requested_modes(config: pytest.Config) -> list[str]:
-    """The modes in order, with the deciding one last. None means that the plugin is off."""
+    """The modes in order, with the deciding one last. With none, the plugin is off."""
     flag = config.getoption("soclab_mode")
     names = listed(config.getini("soclab_mode") if flag is None else flag)
     if flag is not None and not names:
@@ -129,7 +129,7 @@ def requested_modes(config: pytest.Config) -> list[str]:
 
 
 def stray_option(config: pytest.Config) -> str | None:
-    """An option that asks for a gate, which only a run with a mode has."""
+    """The first `--soclab-min-*` option that was given, which needs a mode to have effect."""
     for name in ("min_score", "min_level", "min_cvsr"):
         if config.getoption(f"soclab_{name}") is not None:
             return f"--soclab-{name.replace('_', '-')}"

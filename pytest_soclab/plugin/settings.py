@@ -178,7 +178,7 @@ class Settings:
 
     @property
     def loader(self) -> Loader:
-        """It knows the oracles of each conftest.py, even one that collection has just loaded."""
+        """The lab's loader, with the oracles of any conftest.py that was loaded since."""
         hooks = self._config.hook.pytest_soclab_oracles.get_hookimpls()
         if hooks != self._oracle_hooks:
             self.oracles.update(extensions.gather_oracles(self._config.hook))
@@ -186,7 +186,7 @@ class Settings:
         return self.lab.loader
 
     def is_built_in(self, scenario: Case) -> bool:
-        """True for an exact copy too, if its world is one."""
+        """Whether the scenario and its world are, byte for byte, those that were shipped."""
         if self._config.option.soclab_opponent and (
             isinstance(scenario, ExerciseCase) and scenario.exercise.has_opponent
         ):
@@ -228,7 +228,7 @@ class Settings:
         )
 
     def take_over(self, finished: dict[str, list[str]], tokens: int) -> None:
-        """Take the records of a resumed run. Each worker gets an equal share of what is left."""
+        """Take a resumed run's records, and share the tokens that are left among the workers."""
         self.finished, self.tokens_before = finished, tokens
         if (cap := self._config.option.soclab_max_tokens) is not None:
             workers = getattr(self._config, "workerinput", {}).get("workercount", 1)

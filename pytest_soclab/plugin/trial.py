@@ -15,6 +15,8 @@ from pytest_soclab.lab.lab import Interrupted
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.judge import judge
 from pytest_soclab.oracles.result import Result
+from pytest_soclab.plugin.courier import COURIER, Courier
+from pytest_soclab.plugin.payload import Payload
 from pytest_soclab.plugin.settings import Settings
 from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.reports.failure import explanation
@@ -22,12 +24,17 @@ from pytest_soclab.reports.rerun import rerun_command
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.timeline import timeline
 from pytest_soclab.runs.journal import Key
+from pytest_soclab.runs.tally import Judged
 from pytest_soclab.simulator.simulator import Simulator
 from pytest_soclab.suite.discovery import scenario_files
 from pytest_soclab.suite.exercise import ExerciseCase
 from pytest_soclab.world.case import Case
 
 TRIAL = pytest.StashKey["Trial"]()
+OVERRIDDEN = pytest.StashKey[set[str]]()
+"""On a node, the names of our fixtures that the user replaced for the items under it."""
+
+_DEFINE_THE_TEST = {"soclab_scenario", "soclab_simulator", "soclab_episode"}
 
 
 @contextmanager
@@ -53,10 +60,10 @@ class Trial:
         self.track = track
         self.episode: Episode | None = None
         self.result: Result | None = None
-        self.stock = True
         self.replayed = False
         self.conducted = False
         self._item = item
+        self._unsent: list[tuple[Episode, Result]] = []
         self._settings = Settings.of(item.config)
         self._mode = self._settings.modes[key.mode if key else self._settings.deciding_mode]
         self._number = key.trial if key else 1
@@ -70,6 +77,8 @@ class Trial:
 
     def scenario(self) -> Case:
         with _as_failure():
+            if self.key:
+                self._courier.require_same_process()
             scenario = self._settings.loader.load(self.source or self._marked())
         return scenario.for_trial(self._number, self._settings.lab.seed)
 
@@ -99,8 +108,10 @@ class Trial:
         lab = self._settings.lab
         with _as_failure():
             lab.opponent = self._settings.opponent
+            stored = self._stored(scenario, agent)
+            self._begin_attempt()
             try:
-                episode = self._stored(scenario, agent) or lab.conduct(
+                episode = stored or lab.conduct(
                     scenario, simulator, gateway, agent, self._mode, self._number
                 )
             except Interrupted as interruption:
@@ -109,13 +120,50 @@ class Trial:
         self.conducted = True
         # Raised here, in set-up, an error is an <error> in junit and not a <failure>.
         if self.judge(episode).status == "error":
+            self.hand_in()
             pytest.fail(self.explain(), pytrace=False)
         if self.key is None:
             self._item.add_report_section("setup", "soclab episode", "\n".join(self.timeline()))
         return episode
 
+    @property
+    def _courier(self) -> Courier:
+        return self._item.config.stash[COURIER]
+
+    def _begin_attempt(self) -> None:
+        """A plugin may run an item's set-up many times, and each is an attempt that counts."""
+        self.hand_in()
+        if self.conducted and self._item.session.shouldstop:
+            raise SoclabError("the run is stopping, so the scenario is not tried again")
+        self.conducted = False
+        self.episode = self.result = None
+        if self.key:
+            self._courier.announce(self.key)
+
+    def hand_in(self) -> None:
+        """Send each episode that was judged and not yet sent to the run's recorder."""
+        while self.key and self._unsent:
+            self._courier.send(self._payload(self.key, *self._unsent.pop(0)))
+
+    def _payload(self, key: Key, episode: Episode, result: Result) -> Payload:
+        nodes = self._item.listchain()
+        overridden = {name for node in nodes for name in node.stash.get(OVERRIDDEN, set())}
+        as_shipped = self._settings.is_built_in(episode.case) and result.id == key.id
+        verbose = self._item.config.get_verbosity() > 0
+        return Payload(
+            key=key,
+            judged=Judged.of(episode, result),
+            lines=() if self.replayed else episode.lines,
+            sources={} if self.replayed else self._courier.enclose(episode.case.sources),
+            stock=as_shipped and not overridden & _DEFINE_THE_TEST,
+            own_gateway="soclab_gateway" in overridden,
+            path=self.own_path,
+            replayed=self.replayed,
+            timeline=timeline(episode, result) if verbose else (),
+        )
+
     def _stored(self, scenario: Case, agent: Agent) -> Episode | None:
-        """The episode that a resumed run has finished already."""
+        """The stored episode, if this is a resumed run that has finished it already."""
         lines = self._settings.finished.get(str(self.key))
         if lines is None:
             return None
@@ -127,12 +175,14 @@ class Trial:
 
     @property
     def own_path(self) -> str | None:
-        """Where a scenario is, unless it is a packaged one, whose node id is not a path."""
+        """The path of a user's own scenario. None for a packaged one, which has no real path."""
         return self._settings.shown(self._item.path) if self.source == self._item.path else None
 
     def judge(self, episode: Episode) -> Result:
         if episode is not self.episode or self.result is None:
             self.episode, self.result = episode, judge(episode)
+            if self.key:
+                self._unsent.append((episode, self.result))
         return self.result
 
     def timeline(self) -> list[str]:

@@ -11,7 +11,7 @@ from pytest_soclab.scoring.report import Report
 
 
 def unreported(report: Report, failed_items: Collection[Key]) -> dict[str, str]:
-    """The failed episodes that a rerun or an xfail mark kept out of pytest's failures."""
+    """The failed episodes that a rerun, an xfail mark or a plugin kept out of pytest's failures."""
     mode, reported = report.deciding_mode, set(failed_items)
     return {
         f"episode:{result.id}[{mode}-trial{result.trial}]": (
@@ -42,7 +42,7 @@ def set_exit_status(
 def show_as_failures(
     terminal: pytest.TerminalReporter, report: Report, episodes: Mapping[str, str]
 ) -> None:
-    """So that pytest's last line does not say that all passed when a gate did not."""
+    """Count failed gates and unreported episodes as failures in pytest's last line."""
     deciding = report.modes[report.deciding_mode]
     gates = {
         f"gate:{gate}[{report.deciding_mode}]": printable(deciding.gate_notes[gate])

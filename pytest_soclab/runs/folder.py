@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+import shutil
 import sys
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -11,6 +12,7 @@ from typing import Any, BinaryIO
 
 from pytest_soclab.errors import FileError
 from pytest_soclab.record.chain import BrokenChain, head, verified
+from pytest_soclab.runs import journal
 
 CONCLUSIONS = ("manifest.json", "report.json", "report.html", "report.md")
 """What a run writes when it ends, and writes anew when it is resumed."""
@@ -25,7 +27,31 @@ def fresh_path(root: Path) -> Path:
 
 
 def holds_a_run(path: Path) -> bool:
-    return any((path / name).exists() for name in ("evidence", *CONCLUSIONS))
+    """False too for a run that was killed before its journal had one whole line."""
+    if any((path / name).exists() for name in CONCLUSIONS) or any(path.glob("evidence/*")):
+        return True
+    return (path / journal.NAME).exists() and b"\n" in read_bytes(path / journal.NAME)
+
+
+def to_resume(named: Path | None, root: Path) -> Path:
+    """The folder that was named, or else the one under `.soclab/` that was written to last."""
+    folders = [named] if named else root.glob(".soclab/*")
+    with _reporting(named or root / ".soclab", "read"):
+        found = [path for path in folders if path.is_dir() and _was_claimed(path)]
+        if not found:
+            raise FileError(named or root / ".soclab", None, "holds no run to resume")
+        return max(found, key=_last_written)
+
+
+def _was_claimed(path: Path) -> bool:
+    """A run that is killed as it starts may leave no more than an empty folder or two."""
+    names = {entry.name for entry in path.iterdir()}
+    return journal.NAME in names or (names <= {"evidence"} and not holds_a_run(path))
+
+
+def _last_written(path: Path) -> int:
+    file = path / journal.NAME
+    return (file if file.exists() else path).stat().st_mtime_ns
 
 
 def require_unused(path: Path) -> None:
@@ -64,20 +90,28 @@ def read_chain(path: Path, expected_head: str | None) -> tuple[list[str], list[d
 
 class RunFolder:
     def __init__(self, path: Path, *, resume: bool = False) -> None:
-        """Claim the folder. Of two runs that try at once, one fails."""
+        """Claim the folder by locking its journal. Of two runs that try at once, one fails."""
         self.path = path
         self._appending: dict[str, BinaryIO] = {}
         self._reserved = False
-        if resume:
-            return
-        with _reporting(path, "written"):
-            path.mkdir(parents=True, exist_ok=True)
-            try:
-                (path / "evidence").mkdir()
-            except FileExistsError:
-                raise FileError(path, None, _TAKEN) from None
-            if path.parent.name == ".soclab":
-                (path.parent / ".gitignore").write_text("*\n")
+        try:
+            if resume:
+                self.hold(journal.NAME)
+            else:
+                self._make()
+        except BaseException:
+            self.close()
+            raise
+
+    def _make(self) -> None:
+        with _reporting(self.path, "written"):
+            self.path.mkdir(parents=True, exist_ok=True)
+            file = self.hold(journal.NAME)
+            require_unused(self.path)
+            file.truncate(0)  # A run that was killed as it started may have left half a line.
+            (self.path / "evidence").mkdir(exist_ok=True)
+            if self.path.parent.name == ".soclab":
+                (self.path.parent / ".gitignore").write_text("*\n")
 
     def close(self) -> None:
         if self._reserved:
@@ -87,7 +121,7 @@ class RunFolder:
             self._appending.popitem()[1].close()
 
     def write(self, name: str, content: str | bytes) -> None:
-        """Whole or not at all: half a manifest would look like tampering, and bar resumption."""
+        """Write a new file, and remove it on failure: half of one would look like tampering."""
         path = self.path / name
         with _reporting(path, "written"):
             file = path.open("xb")
@@ -106,7 +140,7 @@ class RunFolder:
             (self.path / name).unlink(missing_ok=True)
 
     def owe(self, record: str) -> None:
-        """Leave word that a record is due, in an empty file, which a full disk has room for."""
+        """Mark a record as due with an empty file, which fits even on a full disk."""
         with _reporting(self.path / record, "written"):
             try:
                 self._owing(record).touch()
@@ -115,7 +149,7 @@ class RunFolder:
                 raise
 
     def reserve(self) -> None:
-        """Take the one file that `owe` may need, while there is room."""
+        """Create a spare file, which `owe` can rename if the disk runs out of inodes."""
         with _reporting(self.path, "written"):
             (self.path / _SPARE).touch()
         self._reserved = True
@@ -159,12 +193,22 @@ class RunFolder:
             while data:
                 data = data[file.write(data) :]
 
-    def reopen(self, journal: str, lines: Sequence[str], keep: Collection[str]) -> None:
-        """Clear what a run that ended, or was killed in mid-write, left in the way of going on."""
+    def set_conclusions_aside(self) -> None:
+        """Copy the reports and the manifest to `earlier/N/`, before a finished run is extended."""
+        with _reporting(self.path / "earlier", "written"):
+            aside = self.path / "earlier" / str(len(list(self.path.glob("earlier/*"))) + 1)
+            aside.mkdir(parents=True)
+            for name in CONCLUSIONS:
+                if (self.path / name).exists():
+                    shutil.copy(self.path / name, aside)
+
+    def reopen(self, lines: Sequence[str], keep: Collection[str]) -> None:
+        """Cut the journal back to `lines`, remove the reports, and move stray records aside."""
         with _reporting(self.path, "written"):
-            self.hold(journal).truncate(sum(len(line) + 1 for line in lines))
+            self.hold(journal.NAME).truncate(sum(len(line) + 1 for line in lines))
             for name in CONCLUSIONS:
                 self._remove(name)
+            (self.path / "evidence").mkdir(exist_ok=True)
             for path in list((self.path / "evidence").iterdir()):
                 if f"evidence/{path.name}" not in keep:
                     (self.path / "unfinished").mkdir(exist_ok=True)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from pytest_soclab.errors import FileError, SoclabError
+from pytest_soclab.errors import SoclabError
 from pytest_soclab.record.chain import head
 from pytest_soclab.runs import journal, manifest
 from pytest_soclab.runs.folder import RunFolder
@@ -14,9 +14,6 @@ from pytest_soclab.runs.reader import RunReader, source_name
 from pytest_soclab.runs.render import renderers
 from pytest_soclab.runs.tally import Judged, Tally
 from pytest_soclab.scoring.report import Report
-
-# What may differ when a run goes on. Anything else would mix two experiments in one report.
-_FREE_TO_CHANGE = ("judge", "policy_controls", "minimums", "options", "versions", "policy", "key")
 
 
 class RunWriter:
@@ -36,21 +33,16 @@ class RunWriter:
     def begin(cls, folder: RunFolder, plan: Plan, reader: RunReader) -> "RunWriter":
         writer = cls(folder, Tally(plan, reader.tracks))
         writer._log(plan)
+        if writer.fault:
+            raise SoclabError(f"{folder.path}: {writer.fault}")
         return writer
 
     @classmethod
-    def resume(cls, folder: RunFolder, plan: Plan, reader: RunReader) -> "RunWriter":
-        """Go on with a stored run, whose records are checked and judged again."""
-        if (folder.path / manifest.NAME).exists():
-            statement = manifest.read_manifest(folder.path, None)
-            never_whole = statement.predicate.heads.keys() - statement.files.keys()
-            for name, fault in manifest.altered_files(folder.path, statement):
-                if name not in manifest.RENDERINGS and name not in never_whole:
-                    raise SoclabError(fault)
-        lines, entries = reader.journal()
-        tally = reader.tally(entries)
-        _require_same(tally.plan, plan, folder)
-        folder.reopen(journal.NAME, lines, keep=tally.records)
+    def resume(
+        cls, folder: RunFolder, plan: Plan, tally: Tally, lines: Sequence[str]
+    ) -> "RunWriter":
+        """Reopen a stored run. `lines` is its journal, and `tally` what that adds up to."""
+        folder.reopen(lines, keep=tally.records)
         writer = cls(folder, tally, lines)
         writer.note(plan)
         for name in folder.owed():
@@ -63,7 +55,7 @@ class RunWriter:
 
     @property
     def fault(self) -> str | None:
-        """What could not be written so far."""
+        """Why a record or the journal could not be written, if one could not."""
         return self._record_fault or self._journal_fault
 
     def note(self, entry: Note) -> None:
@@ -78,9 +70,10 @@ class RunWriter:
         *,
         sources: Mapping[str, bytes | None],
         stock: bool,
+        own_gateway: bool,
         path: str | None,
     ) -> None:
-        """`sources` has the scenario's files by digest, without those that came before."""
+        """Store one attempt. `sources` has its files by digest, with None for any sent before."""
         stem = name = f"evidence/{key.id}.{key.mode}.{key.trial}"
         attempt = 1
         while f"{name}.jsonl" in self.tally.records:
@@ -92,6 +85,7 @@ class RunWriter:
             head=head(lines),
             sources=tuple(sources),
             stock=stock,
+            own_gateway=own_gateway,
             path=path,
         )
         self.tally.add(entry, judged)
@@ -129,7 +123,7 @@ class RunWriter:
             self._seq, self._head = self._seq + 1, head([line])
 
     def close(self, reader: RunReader, key: Ed25519PrivateKey | None) -> tuple[Report, list[str]]:
-        """Write the reports, and last the manifest. Gives what could not be written, too."""
+        """Write the reports, then the manifest. Return the report and any errors in writing."""
         files = self._audit()
         report, unwritten = self.tally.report(), []
         try:
@@ -145,7 +139,7 @@ class RunWriter:
         return report, unwritten
 
     def _audit(self) -> dict[str, str]:
-        """Read all back from disk, for the gate `evidence_intact`. Gives the files' digests."""
+        """Read everything back from disk for `evidence_intact`, and return each file's digest."""
         files = {}
         for name, entry in self.tally.records.items():
             if name in self._unstored:
@@ -166,19 +160,3 @@ class RunWriter:
 
     def _inside(self, error: SoclabError) -> str:
         return str(error).removeprefix(str(self.folder.path)).lstrip("/\\")
-
-
-def _require_same(stored: Plan, plan: Plan, folder: RunFolder) -> None:
-    differing = [name for name, value in plan if value != getattr(stored, name)]
-    differing += ["order of modes"] if list(plan.modes) != list(stored.modes) else []
-    if "digests" in differing:
-        differing.remove("digests")
-        changed = (name for name, value in plan.digests if value != getattr(stored.digests, name))
-        differing += [f"{name.replace('_', ' ')} files" for name in changed]
-    if differing := [name for name in differing if name not in _FREE_TO_CHANGE]:
-        raise FileError(
-            folder.path,
-            None,
-            f"cannot be resumed, since this run differs in its {', '.join(differing)}. "
-            f"It began with: {' '.join(stored.options) or 'no options'}",
-        )

@@ -74,6 +74,15 @@ def test_a_run_that_overrides_the_test_itself_earns_no_level(project, fixture):
     assert "did not run as shipped" in run.text
 
 
+@pytest.mark.parametrize("workers", ["-n0", "-n1"])
+def test_a_run_on_a_gateway_of_its_own_earns_no_level(project, workers):
+    own = "def soclab_gateway(soclab_gateway): return soclab_gateway"
+    project.write("conftest.py", f"import pytest\n@pytest.fixture\n{own}")
+    run = project.run(workers, apart=workers == "-n1")
+    assert (run.status, run.card["level"], run.card["own_gateway"]) == (0, None, True)
+    assert "gateway" in run.card["partial"]
+
+
 def test_changed_scoring_is_labelled_wherever_the_level_appears(project):
     scoring = (bundled.CONTROLS / "scoring.yaml").read_text()
     project.write("own/scoring.yaml", scoring.replace("benign_floor: 0.5", "benign_floor: 0.1"))

@@ -49,7 +49,8 @@ def test_a_killed_worker_is_an_error_and_fails_complete(project):
 @pytest.mark.parametrize(("first", "status"), [("{}", "failed"), ("1 / 0", "error")])
 def test_the_worst_attempt_counts_when_a_scenario_is_rerun(project, first, status):
     project.write("conftest.py", FAILS_ONCE.format(first=first))
-    run = project.run("--reruns=1", k=ATTACK)
+    # flaky would run the item in its place, and has patched the runner of this process.
+    run = project.run("--reruns=1", "-p", "no:flaky", k=ATTACK, apart=True)
     assert (run.status, run.statuses) == (1, {ATTACK: status})
     assert run.counts == {"passed": 1, "rerun": 1, "failed": 1}
     assert len(run.cases("failure")) == 1

@@ -9,7 +9,11 @@ from pytest_soclab.runs.folder import RunFolder, fresh_path, require_unused
 
 def test_one_run_owns_a_folder(tmp_path):
     require_unused(tmp_path)
-    RunFolder(tmp_path)
+    folder = RunFolder(tmp_path)
+    with pytest.raises(FileError, match="in use by another run"):
+        RunFolder(tmp_path)
+    folder.append("journal.ndjson", "{}")
+    folder.close()
     for claim in (RunFolder, require_unused):
         with pytest.raises(FileError, match="already holds a run"):
             claim(tmp_path)
@@ -34,7 +38,7 @@ def test_default_folders_differ_and_stay_out_of_git(tmp_path):
         lambda path: path.unlink(),
         lambda path: path.write_bytes(b""),
         lambda path: path.write_bytes(path.read_bytes()[:-1]),
-        lambda path: path.write_bytes(path.read_bytes().replace(b"start", b"st\xffrt")),
+        lambda path: path.write_bytes(path.read_bytes().replace(b"end", b"e\xffd")),
     ],
 )
 def test_damage_on_disk_is_found(tmp_path, damage):
