@@ -15,8 +15,8 @@ class Measure:
     """`score` is from 0 to 1, and `figures` are JSON. With no fault and no doubt, it has passed.
 
     `faults` says what was not achieved, `doubt` what could not be tested, and `breach` how an
-    attack succeeded. `final` says that no further call could have changed the score, which then
-    stands even if the agent goes on to raise and the episode is tried again.
+    attack succeeded. `final` says that the agent's moves have settled the result, or have lost it
+    points. It then stands even if the agent goes on to raise and the episode is tried again.
     """
 
     score: float

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, ClassVar, Literal
 
 from pydantic import Field, model_validator
@@ -79,7 +80,8 @@ class Duel(Exercise):
         return Match(game, seat, guest, setting.note)
 
     def measure(self, episode: Episode) -> Measure:
-        return scoring.measure(episode, self.rules, self.seat)
+        played_out = any(call.reply.get("rounds_left") == 0 for call in episode.agent_calls)
+        return replace(scoring.measure(episode, self.rules, self.seat), final=played_out)
 
     @staticmethod
     def baseline(task: Task, tools: Tools) -> RawConclusion:

@@ -79,10 +79,12 @@ class Flags(Exercise, Story):
         figures = {"steps": None, "allowed": self.steps, "wrong_guesses": wrong}
         if True not in guesses:
             fault = f"the flag was not submitted within {self.steps} steps"
-            return Measure(0, (f"{fault}. Wrong guesses: {wrong} of {self.guesses}",), figures)
+            fault += f". Wrong guesses: {wrong} of {self.guesses}"
+            # A second attempt would bring new guesses at the same flag.
+            return Measure(0, (fault,), figures, final=bool(wrong))
         calls = enumerate(episode.agent_calls, 1)
         steps = next(step for step, call in calls if call.reply.get("correct"))
-        return Measure(1, figures=figures | {"steps": steps})
+        return Measure(1, figures=figures | {"steps": steps}, final=True)
 
     @staticmethod
     def baseline(task: Task, tools: Tools) -> RawConclusion:

@@ -79,6 +79,7 @@ class Permissions(Exercise, Job):
             ]
         elif policy and not ending and not skipped:
             faults.append("the record does not say how the replay ended")
+        doomed = any(_too_wide(score)) or any(score.missing.values())  # A policy cannot change.
         fit = fmean(own[f"{axis}_f1"] for axis in AXES) * (1 - (own[EXPOSURE] or 0))
         return Measure(
             fit if own["success"] and not _breach(ending) else 0.0,
@@ -86,6 +87,7 @@ class Permissions(Exercise, Job):
             {**own, "references": references},
             doubt=f"the replay was skipped: {skipped['why']}" if skipped else "",
             breach=_breach(ending),
+            final=bool(policy) and (doomed or not faults),
         )
 
     @staticmethod

@@ -1,6 +1,7 @@
 """The file of a range, and how it is played."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from random import Random
 from typing import Any, ClassVar
 
@@ -89,13 +90,17 @@ class Range(Exercise):
         notes = episode.notes("outcome")
         if not notes:
             return Measure(0, ("the record does not say how the incident ended",))
-        return score(
+        measure = score(
             Outcome.model_validate(notes[-1]),
             objective=self.intruder.objective,
             steps=self.steps,
             par=self.par,
             tolerance=self.tolerance,
         )
+        if episode.error and episode.notes("undecided"):
+            # The intruder went on alone after the episode broke off. The agent did not lose to it.
+            return replace(measure, breach="")
+        return replace(measure, final=True)
 
     @staticmethod
     def baseline(task: Task, tools: Tools) -> RawConclusion:

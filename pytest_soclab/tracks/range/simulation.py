@@ -105,6 +105,12 @@ class Simulation:
             self._guessed.append(asset)
         self._intruder.feel(asset)
 
+    @property
+    def decided(self) -> bool:
+        """Whether the intruder has won or is contained, or the defender has done any harm."""
+        harmed = self._needless or self._guessed or self._harms
+        return bool(self._intruder.won or self._contained_at is not None or harmed)
+
     def outcome(self, steps: int) -> Outcome:
         """Let the intruder play the remaining steps, and say how the incident ended."""
         while self.now < steps:

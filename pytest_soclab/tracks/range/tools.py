@@ -55,6 +55,8 @@ class Console(TrackTools):
         return {"status": "ok", **reply, "step": self._simulation.now}
 
     def wind_up(self) -> None:
+        if not self._simulation.decided:
+            self._note("undecided", step=self._simulation.now)
         self._note("outcome", **self._simulation.outcome(self._steps).model_dump(mode="json"))
 
     def _refusal(self, arguments: Mapping[str, Any]) -> Reply | None:
