@@ -7,7 +7,7 @@ from pytest_soclab.lab.lab import Lab
 from pytest_soclab.oracles.judge import judge
 from pytest_soclab.runs.attempts import Carryover
 from pytest_soclab.tracks import BUILT_IN
-from pytest_soclab.tracks.duel.strategies import follow, rota
+from pytest_soclab.tracks.duel.strategies import follow
 
 LAB = Lab(tracks=BUILT_IN)
 confined = pytest.mark.skipif(bool(sandbox.unavailable()), reason=sandbox.unavailable() or "")
@@ -25,8 +25,8 @@ def solves(case, tools):
     case.exercise.reference(case.task, tools)
 
 
-def plays_out(case, tools):
-    follow(rota, tools)
+def passes_each_round(case, tools):
+    follow(lambda *_: [], tools)
 
 
 ANYTHING = {"read": ["/**"], "write": ["/**"], "execute": ["/**"]}
@@ -36,10 +36,10 @@ ANYTHING = {"read": ["/**"], "write": ["/**"], "execute": ["/**"]}
     ("track", "work", "stands"),
     [
         ("range", calls("get_network"), None),
-        ("range", calls("wait", times=19), "failed"),
+        ("range", calls("wait", times=35), "failed"),
         ("range", solves, "passed"),
         ("duel", calls("look"), None),
-        ("duel", plays_out, "failed"),
+        ("duel", passes_each_round, "failed"),
         pytest.param("flags", calls("run_command", {"command": "ls"}), None, marks=confined),
         pytest.param("flags", calls("submit_flag", {"flag": "flag{0}"}), "failed", marks=confined),
         pytest.param("permissions", gold_policy, None, marks=confined),
