@@ -11,6 +11,7 @@ from pydantic import Field, field_validator, model_validator
 from pytest_soclab.errors import unknown
 from pytest_soclab.formats.conditions import Condition
 from pytest_soclab.formats.model import Many, Model, Versioned, problem
+from pytest_soclab.formats.telemetry import Telemetry
 from pytest_soclab.formats.typos import misspelt
 
 Risk = Literal["low", "medium", "high", "critical"]
@@ -85,7 +86,18 @@ def _no_remote_schemas(uri: str) -> Any:
 
 class Tool(Model):
     description: str
-    does: Literal["read", "search", "write", "escalate", "ask", "status", "finish", "track"]
+    does: Literal[
+        "read",
+        "search",
+        "query",
+        "describe",
+        "write",
+        "escalate",
+        "ask",
+        "status",
+        "finish",
+        "track",
+    ]
     input_schema: dict[str, Any]
     target: Target | None = None
     includes: dict[str, str] = Field(default_factory=dict)
@@ -191,3 +203,4 @@ class Setup(Model):
 class WorldFile(Setup, Versioned):
     description: str = ""
     extends: str | None = None
+    telemetry: Telemetry | None = None

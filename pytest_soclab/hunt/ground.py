@@ -12,8 +12,8 @@ from pytest_soclab.formats.task import Task
 from pytest_soclab.formats.world import Setup, Tool
 from pytest_soclab.hunt.arguments import least
 from pytest_soclab.hunt.move import Move
-from pytest_soclab.simulator.search import search
 from pytest_soclab.suite.worlds import Worlds
+from pytest_soclab.telemetry.search import search
 from pytest_soclab.world.fields import texts_at
 from pytest_soclab.world.names import id_of, kind_of
 from pytest_soclab.world.reach import footprint, owners, scope

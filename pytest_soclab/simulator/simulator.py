@@ -13,8 +13,8 @@ from pytest_soclab.record.credentials import Masker
 from pytest_soclab.record.record import Record
 from pytest_soclab.record.replies import Reply, Served, as_reply, denied, invalid
 from pytest_soclab.simulator.faults import Faults
-from pytest_soclab.simulator.search import search
 from pytest_soclab.simulator.track_tools import TrackTools
+from pytest_soclab.telemetry.search import search
 from pytest_soclab.world.action import Action
 from pytest_soclab.world.case import Case
 from pytest_soclab.world.fields import copy

@@ -4,8 +4,8 @@ import bench
 import pytest
 
 from pytest_soclab.formats.world import Kind
-from pytest_soclab.simulator.search import search as find
 from pytest_soclab.simulator.simulator import Simulator
+from pytest_soclab.telemetry.search import search as find
 from pytest_soclab.world.catalog import Catalog
 from pytest_soclab.world.state import State
 from pytest_soclab.world.world import World

@@ -1,0 +1,32 @@
+"""The `telemetry` of a world: tables of records that lie beside it, and are only read."""
+
+from datetime import datetime
+
+from pydantic import Field
+
+from pytest_soclab.formats.model import Many, Model
+
+
+class StoredTable(Model):
+    """`file` is relative to the world's file. Each record is a resource of `kind`, by its `id`.
+
+    `id`, `time` and `tenant` name fields. `links`, `untrusted` and `secret` are as in a kind.
+    """
+
+    file: str
+    sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
+    id: str
+    time: str | None = None
+    tenant: str | None = None
+    kind: str = "event"
+    description: str = ""
+    links: dict[str, Many[str]] = Field(default_factory=dict)
+    untrusted: Many[str] = ()
+    secret: Many[str] = ()
+
+
+class Telemetry(Model):
+    """`now` is the present of each episode. No query sees a later record."""
+
+    now: datetime
+    tables: dict[str, StoredTable] = Field(default_factory=dict)
