@@ -143,8 +143,25 @@ def waiting(folder: Path, _: argparse.Namespace) -> Iterator[str]:
     yield f"an agent that waits: {one:.0f} s, and {eight:.0f} s with -n 8: {one / eight:.1f} times"
 
 
+def telemetry(folder: Path, _: argparse.Namespace) -> Iterator[str]:
+    shutil.copy(HERE / "telemetry.py", folder)
+    writing = process(folder, "telemetry", "write", "1000000")
+    written = json.loads(writing.output)["write"]
+    yield f"1,000,000 events written: {written:.0f} s, {writing.megabytes:.0f} MB"
+    big = json.loads(process(folder, "telemetry", "query").output)
+    yield (
+        f"opened in {big['open']:.1f} s; a query: {big['median'] * 1000:.0f} ms median, "
+        f"{big['slowest'] * 1000:.0f} ms at most; the worker took {big['megabytes']:.0f} MB"
+    )
+    small = json.loads(process(folder, "telemetry", "cases").output)
+    yield (
+        f"35,000 rows from memory: {small['load']:.2f} s to load, "
+        f"{small['median'] * 1000:.0f} ms for the median query"
+    )
+
+
 PARTS: dict[str, Callable[[Path, argparse.Namespace], Iterator[str]]] = {
-    part.__name__: part for part in (startup, suite, ablate, many, large, waiting)
+    part.__name__: part for part in (startup, suite, ablate, many, large, waiting, telemetry)
 }
 
 

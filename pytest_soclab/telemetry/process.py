@@ -1,15 +1,23 @@
 """The store's end of its worker process."""
 
 import json
+import mmap
 import os
 import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from pytest_soclab.telemetry.messages import MEMORY_BYTES
+
+_WATCH_EVERY = 0.005
+# This leaves room for what a query can take between two looks.
+_KILL_AT_BYTES = MEMORY_BYTES * 85 // 100
 
 
 class WorkerEnded(Exception):
@@ -18,6 +26,10 @@ class WorkerEnded(Exception):
 
 class WorkerLate(WorkerEnded):
     """The worker was ended because its time was up."""
+
+
+class WorkerTooBig(WorkerEnded):
+    """The worker was ended because it took too much memory."""
 
 
 class Worker:
@@ -48,28 +60,42 @@ class Worker:
         return self._process.poll() is None
 
     def ask(self, seconds: float, name: str, *arguments: Any) -> dict[str, Any]:
-        late = threading.Event()
-
-        def give_up() -> None:
-            late.set()
-            self._process.kill()
-
-        timer = threading.Timer(seconds, give_up)
-        timer.daemon = True
-        timer.start()
+        done, faults = threading.Event(), list[WorkerEnded]()
+        watcher = threading.Thread(target=self._watch, args=(seconds, done, faults), daemon=True)
+        watcher.start()
         line = b""
         try:
             self._send(name, arguments)
             line = self._output.readline()
         finally:
-            timer.cancel()
+            done.set()
+            watcher.join()
             # An answer that is still to come would be taken for that of the next request.
-            if not line.endswith(b"\n"):
+            if faults or not line.endswith(b"\n"):
                 self.close()
-        if not line.endswith(b"\n"):
-            raise WorkerLate if late.is_set() else WorkerEnded
+        if faults or not line.endswith(b"\n"):
+            raise faults[0] if faults else WorkerEnded()
         reply: dict[str, Any] = json.loads(line)
         return reply
+
+    def _watch(self, seconds: float, done: threading.Event, faults: list[WorkerEnded]) -> None:
+        """DuckDB's own limits do not stop a single function that runs long or allocates much."""
+        deadline = time.monotonic() + seconds
+        while not faults and not done.wait(_WATCH_EVERY):
+            if time.monotonic() > deadline:
+                faults.append(WorkerLate())
+            elif self._resident_bytes() > _KILL_AT_BYTES:
+                faults.append(WorkerTooBig())
+        if faults:
+            self._process.kill()
+
+    def _resident_bytes(self) -> int:
+        """Known only on systems with /proc."""
+        try:
+            pages = Path(f"/proc/{self.pid}/statm").read_text().split()[1]
+        except OSError:
+            return 0
+        return int(pages) * mmap.PAGESIZE
 
     def _send(self, name: str, arguments: tuple[Any, ...]) -> None:
         message = pickle.dumps((name, arguments))

@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from pytest_soclab.errors import FileError, SoclabError
-from pytest_soclab.telemetry.messages import MEMORY_BYTES, NARROW_IT, SECONDS, Load
-from pytest_soclab.telemetry.process import Worker, WorkerEnded, WorkerLate
+from pytest_soclab.telemetry.messages import NARROW_IT, SECONDS, TOO_BIG, Load
+from pytest_soclab.telemetry.process import Worker, WorkerEnded, WorkerLate, WorkerTooBig
 from pytest_soclab.telemetry.schema import Field, QueryError, Schema
 from pytest_soclab.telemetry.shape import Shape, Survey, rows_text, with_time
 from pytest_soclab.telemetry.view import File, Row, Rows, Table, View
@@ -95,13 +95,12 @@ class Store:
             except WorkerLate:
                 limit = f"{self._seconds:g} seconds"
                 raise QueryError(f"The query was stopped after {limit}. {NARROW_IT}") from None
+            except WorkerTooBig:
+                raise QueryError(TOO_BIG) from None
             except WorkerEnded:
                 if name != "run":
                     raise SoclabError("the process that answers queries has ended") from None
-                raise QueryError(
-                    f"The query could not be finished, as when it needs more than "
-                    f"{MEMORY_BYTES >> 30} GB of memory. {NARROW_IT}"
-                ) from None
+                raise QueryError(f"The query made the database fail. {NARROW_IT}") from None
             if "broken" in reply:
                 worker.close()
                 raise SoclabError(f"the telemetry cannot be read: {reply['broken']}")

@@ -21,8 +21,8 @@ from pytest_soclab.telemetry.worker import lookups, query
 from pytest_soclab.telemetry.worker.database import Database
 from pytest_soclab.telemetry.worker.names import details_of
 
-# The program's own code is in memory too, and the limit on data does not count it.
-_CODE_BYTES = 100 * 2**20
+# For a wide table DuckDB reserves many times what it touches. The store watches what it touches.
+_RESERVED_BYTES = 8 * MEMORY_BYTES
 
 
 def _prepare(
@@ -49,12 +49,11 @@ _REQUESTS: dict[str, Callable[..., Any]] = {
 
 
 def _limit_memory() -> None:
-    """DuckDB's own limit does not count what a single function allocates."""
     with suppress(ImportError, ValueError, OSError):
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES - _CODE_BYTES,) * 2)
+        resource.setrlimit(resource.RLIMIT_DATA, (_RESERVED_BYTES, _RESERVED_BYTES))
 
 
 def _listen(requests: SimpleQueue[tuple[str, tuple[Any, ...]]]) -> None:
