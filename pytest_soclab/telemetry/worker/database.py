@@ -129,10 +129,13 @@ class Database:
         self._sources[load.key] = _Source(sql, {name: shape_of(t) for name, t, *_ in columns})
 
     def _fill(self, table: str, shape: dict[str, Shape], rows: str) -> None:
-        structure = literal(json.dumps([{column: sql_type(s) for column, s in shape.items()}]))
+        """Plain values are read as text and cast, since `from_json` makes a misfit a NULL."""
+        types = {column: sql_type(member) for column, member in shape.items()}
+        read_as = {c: t if t.endswith(("]", ")", "JSON")) else "VARCHAR" for c, t in types.items()}
+        casts = ", ".join(f"CAST(r.{quoted(c)} AS {t}) AS {quoted(c)}" for c, t in types.items())
         self.rows(
-            f"CREATE OR REPLACE TABLE {table} AS SELECT r.* FROM "
-            f"(SELECT unnest(from_json_strict(?, {structure})) AS r)",
+            f"CREATE OR REPLACE TABLE {table} AS SELECT {casts} FROM "
+            f"(SELECT unnest(from_json(?, {literal(json.dumps([read_as]))})) AS r)",
             [rows],
         )
 
