@@ -1,6 +1,8 @@
-"""Writes scenario files: all of them or none, and never over another file."""
+"""Writes imported files: all of them or none, and never over another file."""
 
+import io
 import json
+import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -32,10 +34,11 @@ def _require_same(written: Any, read: Any) -> None:
         raise SoclabError(f"a scenario file cannot hold the value {written!r:.60}")
 
 
-def write_all(folder: Path, files: Mapping[str, bytes]) -> None:
+def write_all(folder: Path, files: Mapping[str, bytes | Path]) -> None:
+    """Each file is given as its bytes, or as a file to copy. Its name may be a whole path."""
     if folder.exists() and not folder.is_dir():
         raise FileError(folder, None, "is not a folder")
-    paths = {folder / name: raw for name, raw in files.items()}
+    paths = {folder / name: content for name, content in files.items()}
     for path in paths:
         if path.exists() or path.is_symlink():
             raise FileError(path, None, "exists, so nothing was written. Choose another folder.")
@@ -43,10 +46,11 @@ def write_all(folder: Path, files: Mapping[str, bytes]) -> None:
     written = []
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for path, raw in paths.items():
-            with path.open("xb") as file:
+        for path, content in paths.items():
+            source = content.open("rb") if isinstance(content, Path) else io.BytesIO(content)
+            with source, path.open("xb") as file:
                 written.append(path)
-                file.write(raw)
+                shutil.copyfileobj(source, file)
     except BaseException:
         for path in written:
             path.unlink()

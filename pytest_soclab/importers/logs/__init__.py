@@ -1,0 +1,1 @@
+"""Turns exported logs into a world whose telemetry they are."""
