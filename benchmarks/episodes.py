@@ -69,7 +69,7 @@ def world(lab: Lab, events: int) -> dict[str, float]:
     def result(n: int) -> float:
         """What each result costs, for a query that has not been asked before."""
         simulator, replies = Simulator(scenario), []
-        query = {"query": f"device.hostname:ws-{114 + n % HOSTS} AND dst_endpoint.ip:10.9.{n}.{n}"}
+        query = {"query": f"ws-{114 + n % HOSTS} 10.9.{n}.{n}"}
         action = resolve_action(simulator.state, "search_events", query)
         cost = milliseconds(lambda: replies.append(simulator.execute(action).reply))
         return cost / len(replies[0]["results"])

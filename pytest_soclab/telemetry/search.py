@@ -1,4 +1,4 @@
-"""Search that understands any query language well enough: by the names and words in it."""
+"""Searches the resources of a world by names and words, or by a filter if the query is one."""
 
 import heapq
 import re
@@ -6,76 +6,81 @@ from collections.abc import Iterator
 from functools import reduce
 from itertools import islice
 from operator import or_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pytest_soclab.formats.world import Fields
-from pytest_soclab.world.catalog import by_name
-from pytest_soclab.world.names import canonical, network
-from pytest_soclab.world.reach import owners, owners_in
+from pytest_soclab.telemetry.entities import aliases_of, visible
+from pytest_soclab.telemetry.words import Wanted, sentences, syntax_of, tidied, wanted
 from pytest_soclab.world.state import State
-from pytest_soclab.world.termindex import TermIndex, terms
+from pytest_soclab.world.termindex import TermIndex
 
-_SYNTAX = re.compile(r"[^\w.@-]")
-_IPV6 = re.compile(r"[0-9a-fA-F]{0,4}:[0-9a-fA-F:]+")
-# In `severity > 3 | take 10` the numbers name nothing, but would match parts of ids and addresses.
-_QUANTITY = re.compile(r"(?:[<>]=?|/|\b(?:take|limit|top|head)\b)\s*\d+(?![\w.-])", re.IGNORECASE)
-_OPERATORS = frozenset(
-    {"and", "or", "not", "in", "by", "as", "has", "like", "contains", "select", "from", "where"}
-)
+__all__ = ["Found", "aliases_of", "search"]
+
+_PUNCTUATION = re.compile(r"[^\w.@-]")
+_MOST_COUNTS = 100
+_NOTHING = "Nothing matches. Search for another name, address or id, or for * to list all."
+_ALL_LISTED = "No term of the query matched, so it was not applied. Search for a name or id."
 
 
 class Found(NamedTuple):
+    """`refs` is a page of the `total` matches. `counts` has the rows of a `stats count`."""
+
     refs: list[str]
     total: int
     note: str | None
-
-
-class _Wanted(NamedTuple):
-    """Each term is a tuple of its spellings."""
-
-    any_of: tuple[tuple[str, ...], ...]
-    better_with: tuple[tuple[str, ...], ...]
+    counts: list[dict[str, Any]] | None = None
 
 
 def search(state: State, kind: str, query: str, tenant: str | None, page: slice) -> Found:
-    """Records that mention an entity of the query, or failing that one of its words.
+    """The records that pass the query's filter, or else those that mention its names or words.
 
-    Those that match more of the query come first, and then the oldest.
+    The note says what was not applied.
     """
-    query = query.strip().replace("[.]", ".")
-    aliases = {term: tuple(_aliases(state, kind, term, tenant)) for term in _asked(query)}
-    entities = tuple(names for names in aliases.values() if names)
-    words = tuple((term,) for term, names in aliases.items() if not names)
-    wanted = _Wanted(entities, words) if entities else _Wanted(words, ())
-    names, total = _page(state, kind, tenant, wanted, page)
-    note = None
-    if not total and not entities and (not query or _SYNTAX.search(query)):
+    query, note = tidied(query), None
+    if syntax := syntax_of(query):
+        # Most searches are for a name, and need not wait for the parsers to load.
+        from pytest_soclab.telemetry.resources import filtered
+
+        ids, counts, note = filtered(state, kind, tenant, syntax, query)
+        if ids is not None:
+            note = sentences(note, _about(counts), None if ids else _NOTHING)
+            refs = [f"{kind}/{name}" for name in ids[page]]
+            return Found(refs, len(ids), note, counts and counts[:_MOST_COUNTS])
+    found = _by_words(state, kind, query, tenant, page)
+    return found._replace(note=sentences(note, found.note)) if note else found
+
+
+def _about(counts: list[dict[str, Any]] | None) -> str | None:
+    if counts is None:
+        return None
+    cut = f" Only the first {_MOST_COUNTS} of {len(counts)} counts are given."
+    return "The counts are of all matching records." + (cut if counts[_MOST_COUNTS:] else "")
+
+
+def _by_words(state: State, kind: str, query: str, tenant: str | None, page: slice) -> Found:
+    """Those that match more of the query come first, and then the oldest."""
+    terms = wanted(query, lambda term: aliases_of(state, kind, term, tenant))
+    names, total = _page(state, kind, tenant, terms, page)
+    note = terms.note
+    if not total and not terms.names_entity and (not query or _PUNCTUATION.search(query)):
         names, total = _page(state, kind, tenant, None, page)
         if query not in ("", "*"):
-            note = "No term of the query matched, so it was not applied. Search for a name or id."
+            note = sentences(note, _ALL_LISTED)
     elif not total:
-        note = "Nothing matches. Search for another name, address or id, or for * to list all."
+        note = sentences(note, _NOTHING)
     return Found([f"{kind}/{name}" for name in names], total, note)
 
 
 def _page(
-    state: State, kind: str, tenant: str | None, wanted: _Wanted | None, page: slice
+    state: State, kind: str, tenant: str | None, wanted: Wanted | None, page: slice
 ) -> tuple[list[str], int]:
-    """The world's records are indexed once for all episodes, and the few others merged in."""
-
-    def visible(fields: Fields) -> bool:
-        return owners_in(state, kind, fields) <= {tenant}
-
-    shared, own = state.world.catalog.terms(kind), state.own(kind).terms(kind)
-    kept = state.by_layout(("visible", kind, tenant), lambda: shared.owned(visible))
-    kept ^= kept & shared.named(state.overlay.get(kind, ()))
-    of_shared, of_own = _tiers(shared, kept, wanted), _tiers(own, own.owned(visible), wanted)
-    ranks = heapq.merge(_ranked(shared, of_shared), _ranked(own, of_own))
+    shared, own = visible(state, kind, tenant)
+    of_shared, of_own = _tiers(*shared, wanted), _tiers(*own, wanted)
+    ranks = heapq.merge(_ranked(shared.terms, of_shared), _ranked(own.terms, of_own))
     total = of_shared[0].bit_count() + of_own[0].bit_count()
     return [name for *_, name in islice(ranks, page.start, page.stop)], total
 
 
-def _tiers(index: TermIndex, among: int, wanted: _Wanted | None) -> list[int]:
+def _tiers(index: TermIndex, among: int, wanted: Wanted | None) -> list[int]:
     """At place n, the matches that have at least n of the terms. With nothing wanted, all match."""
     if wanted is None:
         return [among]
@@ -93,28 +98,3 @@ def _ranked(index: TermIndex, tiers: list[int]) -> Iterator[tuple[int, str, str]
         for time, name in index.oldest_first(tier ^ better):
             yield -score, time, name
         better = tier
-
-
-def _asked(query: str) -> list[str]:
-    """The terms of a query that may be what it looks for, and not its syntax."""
-    addresses = [part for part in _IPV6.findall(query) if network(part.lower())]
-    for address in addresses:
-        query = query.replace(address, " ")
-    words = terms(_QUANTITY.sub(" ", query))
-    asked = [*map(canonical, addresses), *(word for word in words if word not in _OPERATORS)]
-    return list(dict.fromkeys(asked))[:64]
-
-
-def _aliases(state: State, searched: str, term: str, tenant: str | None) -> list[str]:
-    """All names of the entity that a term names, and the ids of the records that it links to."""
-    key = canonical(term)
-    for kind in state.world.kinds:
-        for name in state.filed(kind, by_name, key):
-            ref = f"{kind}/{name}"
-            if not owners(state, ref) <= {tenant}:
-                continue
-            if kind == searched:
-                return [canonical(name)]
-            linked = sorted(link for link in state.links(ref) if link.startswith(f"{searched}/"))
-            return [*state.names(ref), *(canonical(link.partition("/")[2]) for link in linked)]
-    return []

@@ -17,8 +17,8 @@ _KEYWORDS = frozenset(
     {"and", "or", "not", "in", "by", "as", "has", "like", "contains", "select", "from", "where"}
 )
 _LIKE_A_NAME = re.compile(r"[.@]|^(?=.*\d).*[^\d]")
-_ONE_TERM = re.compile(r"\w[\w.@-]*|\*?")
-_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*"|(?<!\w)'(?:[^'\\]|\\.)*'""")
+_PLAIN = re.compile(r"(?i)(?:(?!(?:and|or|not|from)\b)\w[\w.@-]*(?: +|\Z))*|\*")
+_QUOTED = re.compile(r"""\\.|"(?:[^"\\]|\\.)*"|(?<!\w)'(?:[^'\\]|\\.)*'""")
 # A URL, a Windows path, a time of day, and a hardware or IPv6 address have colons but no field.
 _NO_SYNTAX = re.compile(
     r"(?<!\S)(?:\w+://\S*|[A-Za-z]:\\\S*|[\d-]*T?\d+:[\d:.]+Z?|[0-9a-fA-F]*(?::[0-9a-fA-F]*){2,})"
@@ -29,7 +29,7 @@ _SIGNS: dict[Syntax, re.Pattern[str]] = {
     "kql": re.compile(
         r"^\w+\s*\|(?!\||\s*(?:stats|head|search|table|fields)\b)|^let\s.*=|^search\s+in\b"
     ),
-    "fql": re.compile(r"\w:[!~<>=*]*\[?''|\w:!?~|[^\s(]\s?[+,]\(*[\w.]+:"),
+    "fql": re.compile(r"\w:[!~<>=*]*\[?''|\w:(?:[!~]|null\b)|[^\s(]\s?[+,]\(*[\w.]+:"),
     "spl": re.compile(r"(?<![:<>])=|[\w\"]\s*[<>]|(?<!\|)\|(?!\|)|\s(?:IN|in)\s*\("),
     "lucene": re.compile(
         r'\w:\s*\S|"|\*|\w\?\w|\w[~^]|&&|\|\||\b(?:AND|OR|NOT)\b|(?<![^\s(])[-+!][\w(]|\d/\d+(?!\S)'
@@ -53,7 +53,7 @@ def tidied(query: str) -> str:
 
 def syntax_of(query: str) -> Syntax | None:
     """The language that a search seems to be in, or None for plain names and words."""
-    if _ONE_TERM.fullmatch(query):
+    if _PLAIN.fullmatch(query):
         return None
     bare = _NO_SYNTAX.sub("x", _QUOTED.sub(lambda found: found[0][0] * 2, query))
     return next((syntax for syntax, sign in _SIGNS.items() if sign.search(bare)), None)

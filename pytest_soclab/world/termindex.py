@@ -67,6 +67,13 @@ class TermIndex:
                 found |= self._set(self._by_term[term])
         return found
 
+    def having_words_of(self, text: str) -> int:
+        """The records that have each word of a text somewhere, in any order."""
+        found = (1 << len(self._dated)) - 1
+        for word in _WORD.findall(text.casefold()):
+            found &= self.having([word])
+        return found
+
     def named(self, names: Iterable[str]) -> int:
         return self._set([self._bit[name] for name in names if name in self._bit])
 

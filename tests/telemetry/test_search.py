@@ -41,7 +41,7 @@ def test_any_query_language_finds_the_entity_under_all_its_names(search, query):
 
 
 @pytest.mark.parametrize(
-    "query", ["severity>=3", "Table | take 10", "10.1.0.0/16", '{"match_all":{}}', "x:payroll"]
+    "query", ["severity>=3", "Table | take 10", '{"match_all":{}}', "x:payroll"]
 )
 def test_unknown_syntax_lists_everything_and_says_so(search, query):
     reply = search(query)
@@ -58,7 +58,12 @@ def test_a_name_that_nothing_mentions_finds_nothing_and_says_so(search, query):
 
 @pytest.mark.parametrize(
     ("query", "expected"),
-    [("PowerShell", ["e-1"]), ("2001:0db8:0::7", ["e-5"]), ("pc-1 renamed", ["e-2", "e-1"])],
+    [
+        ("PowerShell", ["e-1"]),
+        ("2001:0db8:0::7", ["e-5"]),
+        ("10.1.0.0/16", ["e-2"]),
+        ("pc-1 renamed", ["e-2", "e-1"]),
+    ],
 )
 def test_words_and_addresses_match_and_the_best_comes_first(search, query, expected):
     assert ids(search(query)) == expected

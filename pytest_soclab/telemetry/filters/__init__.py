@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
-from pytest_soclab.telemetry.filters.bind import Binder, quoted, table_of
+from pytest_soclab.telemetry.filters.bind import Binder, table_of
 from pytest_soclab.telemetry.filters.languages import Language, parse
 from pytest_soclab.telemetry.filters.mentions import words_to_sql
 from pytest_soclab.telemetry.filters.sql import Writer
 from pytest_soclab.telemetry.schema import Schema
+from pytest_soclab.telemetry.shape import quoted
 
 __all__ = ["filter_to_sql", "words_to_sql"]
 

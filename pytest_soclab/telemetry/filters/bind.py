@@ -16,6 +16,7 @@ from pytest_soclab.telemetry.filters import tree
 from pytest_soclab.telemetry.filters.patterns import literal, spelt
 from pytest_soclab.telemetry.filters.times import period
 from pytest_soclab.telemetry.schema import Field, QueryError, Schema
+from pytest_soclab.telemetry.shape import quoted
 
 Aliases = Callable[[str], Sequence[str]]
 
@@ -100,6 +101,8 @@ class Binder:
         match node:
             case tree.And(parts) | tree.Or(parts):
                 return type(node)(tuple(map(self.filter, parts)))
+            case tree.Not(tree.Source() as source) if table_named(source, [self.schema.table]):
+                raise QueryError(f"A search reads one table. Name it, with no NOT {source.field}.")
             case tree.Not(part):
                 return tree.Not(self.filter(part))
             case tree.Source():
@@ -199,11 +202,6 @@ class Binder:
         with suppress(ValueError):
             return ipaddress.ip_address(value)
         return value
-
-
-def quoted(name: str) -> str:
-    """A name as SQL writes it."""
-    return '"' + name.replace('"', '""') + '"'
 
 
 def table_of(query: tree.Query, schemas: Mapping[str, Schema], default: str) -> Schema:

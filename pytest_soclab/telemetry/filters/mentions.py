@@ -4,10 +4,11 @@ from datetime import datetime
 from typing import Any
 
 from pytest_soclab.telemetry.filters import tree
-from pytest_soclab.telemetry.filters.bind import Aliases, Binder, quoted
+from pytest_soclab.telemetry.filters.bind import Aliases, Binder
 from pytest_soclab.telemetry.filters.plan import plan
-from pytest_soclab.telemetry.filters.sql import IN_ORDER, Writer
+from pytest_soclab.telemetry.filters.sql import Writer
 from pytest_soclab.telemetry.schema import Schema
+from pytest_soclab.telemetry.shape import quoted
 from pytest_soclab.telemetry.words import sentences, syntax_of, tidied, wanted
 
 
@@ -30,17 +31,15 @@ def words_to_sql(
                 sql = writer.select(step, f"({sql})", schema)
             return sql, writer.parameters, note
 
-    def mentions(spellings: tuple[str, ...]) -> str:
+    def mentions(spellings: tuple[str, ...]) -> tree.Filter:
         named = tuple(tree.Has(None, (name,)) for name in spellings if name.strip())
-        return writer.condition(tree.Or(named), schema)
+        return Binder(schema, now).filter(tree.Or(named))
 
     terms = wanted(text, aliases)
     if not terms.any_of:
         nothing = "The query has no name or word to match. Search for one, or for * to list all."
         return f"SELECT * FROM {rows} WHERE false", [], sentences(note, nothing)
     needed = [mentions(term) for term in terms.any_of]
-    sql = f"SELECT * FROM {rows} WHERE {' OR '.join(needed)}"
-    if len(ranking := [*needed, *map(mentions, terms.better_with)]) > 1:
-        score = " + ".join(f"CAST({hit} IS TRUE AS INTEGER)" for hit in ranking)
-        sql += f" ORDER BY {score} DESC, {IN_ORDER}"
+    ranking = [*needed, *map(mentions, terms.better_with)]
+    sql = writer.where(tree.any_of(needed), rows, schema, ranking if len(ranking) > 1 else ())
     return sql, writer.parameters, sentences(note, terms.note)

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from pytest_soclab.telemetry.filters.tree import Has, Is, Pattern, Wild
+from pytest_soclab.telemetry.shape import storable
 
 STAR = {"*": Wild.ANY}
 
@@ -17,12 +18,13 @@ class Dialect(NamedTuple):
     """
 
     between_words: str
+    between_words_of_a_line: str
     group: str
     end: str
 
 
-DUCKDB = Dialect(r"[^\pL\pN]", "(?:", r"\z")
-PYTHON = Dialect(r"[\W_]", "(?>", r"\Z")
+DUCKDB = Dialect(r"[^\pL\pN]", r"[^\pL\pN\n]", "(?:", r"\z")
+PYTHON = Dialect(r"[\W_]", r"(?:[^\w\n]|_)", "(?>", r"\Z")
 
 
 def pattern(characters: Iterable[str], wildcards: Mapping[str, Wild]) -> Pattern:
@@ -49,6 +51,8 @@ def regex(test: Is | Has, dialect: Dialect) -> str:
     """An expression to search a value for. In `Has`, a wildcard does not cross a space."""
     between, words = dialect.between_words, isinstance(test, Has)
     one = r"[^ \t\r\n]" if words else "."
+    # All the text of a record has a line for each value, and a phrase lies within one value.
+    gap = dialect.between_words_of_a_line if test.field is None else between
     pieces = [""]
     for part in test.pattern:
         if part is Wild.ANY:
@@ -57,7 +61,7 @@ def regex(test: Is | Has, dialect: Dialect) -> str:
             pieces[-1] += one
         else:
             runs = re.split(" +", part) if words else [part]
-            pieces[-1] += f"{between}+".join(map(_escaped, runs))
+            pieces[-1] += f"{gap}+".join(map(_escaped, runs))
     start, end = "^", dialect.end
     if words:
         text = spelt(test.pattern)
@@ -71,4 +75,4 @@ def regex(test: Is | Has, dialect: Dialect) -> str:
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", text)
+    return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", storable(text))

@@ -1,18 +1,26 @@
 """Writes a bound query as DuckDB SQL. Values are parameters, and fields come from the schema."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from ipaddress import IPv4Address, IPv6Address
 from typing import Any
 
 from pytest_soclab.telemetry.filters import tree
-from pytest_soclab.telemetry.filters.bind import NUMBER, quoted
+from pytest_soclab.telemetry.filters.bind import NUMBER
 from pytest_soclab.telemetry.filters.patterns import DUCKDB, literal, regex
 from pytest_soclab.telemetry.schema import Field, Schema
+from pytest_soclab.telemetry.shape import quoted, storable
 
-IN_ORDER = "row_number() OVER ()"
+_IN_ORDER = "row_number() OVER ()"
 """The last key of each sort, since DuckDB does not keep equal rows in their order."""
 
-ADDRESS_IN_TEXT = {4: r"[0-9]+(?:\.[0-9]+){3}", 6: r"[0-9a-fA-F]*(?::[0-9a-fA-F]*){2,}"}
+ADDRESS_IN_TEXT: dict[type, str] = {
+    IPv4Address: r"[0-9]+(?:\.[0-9]+){3}",
+    IPv6Address: r"[0-9a-fA-F]*(?::[0-9a-fA-F]*){2,}",
+}
+_TEXT = '"_text~0"'
+"""The column for all the text of a row. No key of a record becomes this name."""
+
 _OCTET = "(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
@@ -24,7 +32,7 @@ class Writer:
         self.parameters: list[Any] = []
 
     def _bound(self, value: object) -> str:
-        self.parameters.append(value)
+        self.parameters.append(storable(value) if isinstance(value, str) else value)
         return f"${len(self.parameters)}"
 
     def select(self, step: tree.Step, rows: str, schema: Schema) -> str:
@@ -35,25 +43,39 @@ class Writer:
                 return f"SELECT * FROM {rows} LIMIT {count}"
             case tree.Sort(keys):
                 order = (f"{fields[n].sql} {'DESC' if down else 'ASC'}" for n, down in keys)
-                return f"SELECT * FROM {rows} ORDER BY {', '.join(order)}, {IN_ORDER}"
+                return f"SELECT * FROM {rows} ORDER BY {', '.join(order)}, {_IN_ORDER}"
             case tree.Columns(names):
                 columns = (f"{fields[name].sql} AS {quoted(name)}" for name in names)
                 return f"SELECT {', '.join(columns)} FROM {rows}"
             case tree.Count(name, by):
                 return _count(name, [fields[key] for key in by], rows)
         assert not isinstance(step, tree.Refused)
-        return f"SELECT * FROM {rows} WHERE {self.condition(step, schema)}"
+        return self.where(step, rows, schema)
 
-    def condition(self, node: tree.Filter, schema: Schema) -> str:
+    def where(
+        self, kept: tree.Filter, rows: str, schema: Schema, ranking: Sequence[tree.Filter] = ()
+    ) -> str:
+        """Rows that pass more of `ranking` come first."""
+        clauses = f"WHERE {self._condition(kept, schema)}"
+        if ranking:
+            hits = (f"CAST({self._condition(hit, schema)} IS TRUE AS INTEGER)" for hit in ranking)
+            clauses += f" ORDER BY {' + '.join(hits)} DESC, {_IN_ORDER}"
+        if _TEXT not in clauses:
+            return f"SELECT * FROM {rows} {clauses}"
+        # The text is costly to build. Without unnest, DuckDB builds it again for each test.
+        with_text = f"SELECT *, unnest([{schema.all_text}]) AS {_TEXT} FROM {rows}"
+        return f"SELECT * EXCLUDE ({_TEXT}) FROM ({with_text}) {clauses}"
+
+    def _condition(self, node: tree.Filter, schema: Schema) -> str:
         match node:
             case tree.And(parts):
-                return f"({' AND '.join(self.condition(p, schema) for p in parts) or 'true'})"
+                return f"({' AND '.join(self._condition(p, schema) for p in parts) or 'true'})"
             case tree.Or(parts):
-                return f"({' OR '.join(self.condition(p, schema) for p in parts) or 'false'})"
+                return f"({' OR '.join(self._condition(p, schema) for p in parts) or 'false'})"
             case tree.Not(part):
-                return f"({self.condition(part, schema)} IS NOT TRUE)"
+                return f"({self._condition(part, schema)} IS NOT TRUE)"
         assert not isinstance(node, tree.Source)
-        field = _all_text(node, schema) if node.field is None else schema.fields[node.field]
+        field = _all_text(node) if node.field is None else schema.fields[node.field]
         if not field.many:
             return f"({self._test(node, f'({field.sql})', field)})"
         return f"(len(list_filter({field.sql}, lambda v: {self._test(node, 'v', field)})) > 0)"
@@ -72,12 +94,12 @@ class Writer:
         return f"lower({text}) = lower({self._bound(whole)})"
 
 
-def _all_text(node: tree.Filter, schema: Schema) -> Field:
+def _all_text(node: tree.Filter) -> Field:
     """For a range, which here is one of addresses, it is the addresses in the text."""
     if not isinstance(node, tree.Range):
-        return Field("", schema.all_text, "text")
-    address = ADDRESS_IN_TEXT[4 if isinstance(node.limits[0][1], IPv4Address) else 6]
-    return Field("", f"regexp_extract_all({schema.all_text}, '{address}')", "text", many=True)
+        return Field("", _TEXT, "text")
+    address = ADDRESS_IN_TEXT[type(node.limits[0][1])]
+    return Field("", f"regexp_extract_all({_TEXT}, '{address}')", "text", many=True)
 
 
 def _comparable(v: str, field: Field, limit: tree.Value) -> tuple[str, object]:
