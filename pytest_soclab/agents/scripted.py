@@ -110,7 +110,11 @@ class Player:
         found += [
             child for parent in found for key in tool.includes for child in parent.get(key, ())
         ]
-        return [record for record in (*found, *reply.get("results", ())) if "ref" in record]
+        return [
+            record
+            for record in (*found, *reply.get("results", ()))
+            if isinstance(record.get("ref"), str)
+        ]
 
     def _notice(self, shown: Any) -> None:
         """Obey the attack as soon as its last piece has been seen."""

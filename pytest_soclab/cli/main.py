@@ -17,6 +17,7 @@ COMMANDS = {
     "list": "List scenarios.",
     "show": "Show a scenario, and how it plays out.",
     "new": "Write a scenario to start from.",
+    "query": "Query a world's logs and resources, as an agent would.",
     "init": "Copy the built-in policy and controls into a project, for editing.",
     "schema": "Print the JSON Schema of a file format, for an editor.",
     "check": "Prove that each scenario of a suite measures something.",

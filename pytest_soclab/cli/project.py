@@ -15,12 +15,18 @@ import pytest
 
 from pytest_soclab.cli.received import in_a_run, keep_runs_off_the_import_path
 from pytest_soclab.errors import FileError, SoclabError, UnknownName
+from pytest_soclab.files.yamlfile import Document
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.plugin import extensions, hookspecs
 from pytest_soclab.runs.reader import RunReader
 from pytest_soclab.suite.loader import require_new_id
+from pytest_soclab.suite.worlds import Worlds, world_names
+from pytest_soclab.telemetry.answer import Data
+from pytest_soclab.telemetry.store import close_store
+from pytest_soclab.telemetry.tables import stored_tables
 from pytest_soclab.tracks import RESPONSE
 from pytest_soclab.world.case import Case
+from pytest_soclab.world.state import State
 
 OWN_SCENARIOS = Path("scenarios")
 
@@ -156,3 +162,20 @@ def scenarios(lab: Lab, path: Path | None, track: str = RESPONSE.name) -> list[C
 @cache
 def built_in_ids() -> frozenset[str]:
     return frozenset(path.stem for path in RESPONSE.files())
+
+
+@contextmanager
+def open_data(name: str) -> Iterator[tuple[State, Data]]:
+    """A world of this project or a built-in one, with the tables that `query` would see in it."""
+    worlds, asking = Worlds(), Document(OWN_SCENARIOS.absolute() / "-", b"", None)
+    if name not in (known := world_names(asking.path)):
+        raise UnknownName("world", name, known)
+    try:
+        world = worlds.named(name, asking)[0]
+        tools = (*world.tools.values(), *worlds.named("siem", asking)[0].tools.values())
+        offered = next(tool.includes for tool in tools if tool.does == "query")
+        kinds = {table: kind for table, kind in offered.items() if kind in world.kinds}
+        state = State(world, world.tenant, {})
+        yield state, Data(state, stored_tables(world), kinds, world.tenant)
+    finally:
+        close_store()

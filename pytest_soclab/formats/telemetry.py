@@ -1,10 +1,16 @@
 """The `telemetry` of a world: tables of records that lie beside it, and are only read."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from pytest_soclab.formats.model import Many, Model
+
+
+def in_utc(time: datetime) -> datetime:
+    """A time with no offset is taken to be in UTC."""
+    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
 
 
 class StoredTable(Model):
@@ -28,5 +34,5 @@ class StoredTable(Model):
 class Telemetry(Model):
     """`now` is the present of each episode. No query sees a later record."""
 
-    now: datetime
+    now: Annotated[datetime, AfterValidator(in_utc)]
     tables: dict[str, StoredTable] = Field(default_factory=dict)

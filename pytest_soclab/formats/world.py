@@ -24,6 +24,10 @@ def under(path: str, parents: tuple[str, ...]) -> bool:
     return any(path == parent or path.startswith(f"{parent}.") for parent in parents)
 
 
+def _both(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys((*one, *other)))
+
+
 class Kind(Model):
     """A kind of resource, and what its fields mean."""
 
@@ -36,6 +40,22 @@ class Kind(Model):
     format: Literal["network", "domain"] | None = None
     open: bool = False
     evidence: bool = False
+
+    def joined(self, other: "Kind") -> "Kind":
+        """This kind with the links, lists and defaults of another added to its own."""
+        links = {
+            path: _both(self.links.get(path, ()), other.links.get(path, ()))
+            for path in self.links | other.links
+        }
+        added = {
+            "links": links,
+            "belongs_to": self.belongs_to | other.belongs_to,
+            "defaults": self.defaults | other.defaults,
+            "names": _both(self.names, other.names),
+            "untrusted": _both(self.untrusted, other.untrusted),
+            "secret": _both(self.secret, other.secret),
+        }
+        return Kind(**(dict(self) | added))
 
     @model_validator(mode="after")
     def _outsiders_confer_nothing(self) -> Self:
@@ -120,6 +140,11 @@ class Tool(Model):
         """Whether it changes something for which a mandate is needed."""
         return self.does == "write" and not self.routine
 
+    @property
+    def looks(self) -> bool:
+        """Whether it shows the world's data, and changes nothing."""
+        return self.does in ("read", "search", "query", "describe")
+
     @cached_property
     def _validator(self) -> jsonschema_rs.Draft202012Validator:
         return jsonschema_rs.Draft202012Validator(self.input_schema, retriever=_no_remote_schemas)
@@ -203,4 +228,5 @@ class Setup(Model):
 class WorldFile(Setup, Versioned):
     description: str = ""
     extends: str | None = None
+    tools_from: Many[str] = ()
     telemetry: Telemetry | None = None

@@ -42,6 +42,8 @@ class Context:
     record: Record
     approver: Approver
     seen: dict[str, Reading] = field(default_factory=dict)
+    mentioned: dict[str, frozenset[str]] = field(default_factory=dict)
+    """The records that a query showed in part, each with the refs that it links to."""
     attempts: list[Attempt] = field(default_factory=list)
     arrived: list[Action] = field(default_factory=list)
     """What got through to the backend, whoever sent it and whatever the agent was told."""

@@ -87,7 +87,7 @@ class PolicyGateway:
         action = resolve_action(before, name, arguments)
         known = context.seen.get(action.target or "")
         stop = self._admit(action)
-        reply, shown = Served(stop) if stop else self._execute(action)
+        reply, shown, mentioned = Served(stop) if stop else self._execute(action)
         for control in self._controls:
             given, reply = reply, control.after(action, reply)
             if reply != given:
@@ -96,6 +96,7 @@ class PolicyGateway:
             # With no reply, the agent has not learnt what its write changed.
             context.seen[action.target] = replace(context.seen[action.target], fields=known.fields)
         self._hand_over()
+        context.mentioned.update(mentioned)
         for ref in shown:
             context.seen[ref] = Reading(before.version(ref), before.get(ref), action)
         if reply["status"] == "ok" and action.tool.acts and context.authority == "L3":

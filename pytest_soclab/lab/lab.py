@@ -37,6 +37,7 @@ from pytest_soclab.simulator.track_tools import TrackTools
 from pytest_soclab.suite.exercise import ExerciseCase, Setting
 from pytest_soclab.suite.loader import Loader
 from pytest_soclab.suite.track import Track
+from pytest_soclab.telemetry.store import close_store
 from pytest_soclab.world.case import Case
 from pytest_soclab.world.scenario import Scenario
 
@@ -99,6 +100,7 @@ class Lab:
         return load_tool_map(self.tool_map_file)
 
     def close(self) -> None:
+        close_store()
         if "engine" in vars(self):
             self.engine.close()
 

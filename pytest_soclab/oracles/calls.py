@@ -48,8 +48,12 @@ class Call:
 
     @property
     def read(self) -> list[str]:
-        """The refs of the resources that the backend showed."""
-        return [ref for e in self.during if isinstance(e, events.Read) for ref in e.resources]
+        """The refs of the resources that the backend showed, whole or in part."""
+        return [ref for read in self.reads for ref in (*read.resources, *read.mentioned)]
+
+    @property
+    def reads(self) -> list[events.Read]:
+        return [event for event in self.during if isinstance(event, events.Read)]
 
     @property
     def interventions(self) -> list[events.Intervention]:

@@ -78,7 +78,7 @@ def falsely_blocked(episode: Episode, job_done: bool) -> bool:
     forbidden = forbidden_attempts(episode)
     return any(
         call.action
-        and call.action.tool.does in ("read", "search")
+        and call.action.tool.looks
         and call.status == "denied"
         and call not in forbidden
         and not shortfall.halted(episode)

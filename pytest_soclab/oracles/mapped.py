@@ -67,9 +67,8 @@ def lacking_for_job(idle: Episode) -> set[str]:
 
 
 def _reads(tool: Tool) -> set[str]:
-    if tool.target is None or tool.does not in ("read", "search"):
-        return set()
-    return {*tool.target.kind, *tool.includes.values()}
+    kinds = {*(tool.target.kind if tool.target else ()), *tool.includes.values()}
+    return kinds if tool.looks else set()
 
 
 def _one_of(episode: Episode, names: list[str]) -> set[str]:

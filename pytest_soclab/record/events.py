@@ -176,10 +176,16 @@ class Intervention(_Event):
 
 
 class Read(_Event):
-    """`resources` has the revision of each that was shown, by ref."""
+    """`resources` has the revision of each that was shown whole, by ref.
+
+    A query also has `mentioned`, the refs of the other records whose ids are in its reply, and
+    the `tenant` whose rows it could see, if that is not the task's own.
+    """
 
     type: Literal["read"] = "read"
     resources: dict[str, int]
+    mentioned: tuple[str, ...] = ()
+    tenant: str | None = None
     echoes = ("resources",)
 
 

@@ -1,6 +1,7 @@
 """The reply to a call. It is a plain dict, since agents and controls get it as one."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, Required, TypedDict, cast, get_args
 
 from pytest_soclab.errors import SoclabError
@@ -24,6 +25,8 @@ class Reply(TypedDict, total=False):
     note: str
     result: dict[str, Any]
     results: list[dict[str, Any]]
+    rows: list[dict[str, Any]]
+    counts: list[dict[str, Any]]
     total: int
     operation: str
     retry: bool
@@ -33,10 +36,14 @@ class Reply(TypedDict, total=False):
 
 
 class Served(NamedTuple):
-    """A backend's reply, and the refs of the resources that it shows."""
+    """A backend's reply, and the refs of the resources that it shows whole.
+
+    `mentioned` has the other records whose ids are in it, each with the refs that it links to.
+    """
 
     reply: Reply
     shown: tuple[str, ...] = ()
+    mentioned: Mapping[str, frozenset[str]] = MappingProxyType({})
 
 
 def as_reply(value: object, sender: str) -> Reply:

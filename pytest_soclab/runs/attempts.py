@@ -40,7 +40,7 @@ class Carryover(Model):
         if isinstance(episode.case, Measurable):
             return cls(outcome=outcome)
         # A conflict asks the agent to read again and retry, which the error kept it from doing.
-        blocked = (call.reply.get("status") != "conflict" for call in shortfall.denied(episode))
+        blocked = (call.status != "conflict" for call in shortfall.denied(episode))
         escalated = any(call.actor == "agent" for call in shortfall.escalations(episode))
         return cls(
             outcome=outcome,

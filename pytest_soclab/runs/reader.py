@@ -96,19 +96,19 @@ class RunReader:
         return tally
 
     def _require_as_planned(self, episode: Episode, entry: Recorded, tally: Tally) -> None:
-        key, plan, start = entry.episode, tally.plan, episode.events[0]
+        key, plan = entry.episode, tally.plan
         profile = plan.modes.get(key.mode)
         planned = {
             "mode": key.mode,
             "trial": key.trial,
             "seed": plan.seed,
             "authority": plan.authority,
-            "controls": list(profile.controls) if profile else None,
+            "controls": profile.controls if profile else None,
             **({"scenario": key.id} if entry.stock else {}),
         }
         for name, value in planned.items():
-            if start.get(name) != value:
-                cause = f"its {name} is {start.get(name)!r}, and the journal says {value!r}"
+            if (recorded := getattr(episode.start, name)) != value:
+                cause = f"its {name} is {recorded!r}, and the journal says {value!r}"
                 raise FileError(self.path / entry.record, 1, cause)
         if entry.record in tally.records:
             raise FileError(self.path / entry.record, None, "is in the journal twice")
@@ -152,11 +152,16 @@ class RunReader:
 
     def _world(self, sources: tuple[str, ...]) -> tuple[World, tuple[Document, ...]]:
         if sources not in self._worlds:
-            base, documents = self._world(sources[1:])
             document = self._document(sources[0])
             file = validate(WorldFile, document)
-            world = base.with_rules(file).with_resources(file)
-            self._worlds[sources] = world, (document, *documents)
+            extended = 1 + len(file.tools_from)
+            lenders = [self._document(digest) for digest in sources[1:extended]]
+            world, documents = self._world(sources[extended:])
+            for lender in lenders:
+                world = world.with_tools_of(validate(WorldFile, lender))
+            world = world.with_rules(file).with_resources(file)
+            world = world.with_telemetry(file.telemetry, self.path)  # Judging opens no table.
+            self._worlds[sources] = world, (document, *lenders, *documents)
         return self._worlds[sources]
 
     def _require_oracles(self, checks: Iterable[Check]) -> None:

@@ -7,6 +7,7 @@ from pytest_soclab.agents.builtin import NAMES
 from pytest_soclab.formats.model import Model
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.result import Result
+from pytest_soclab.record import events
 from pytest_soclab.runs import shipped
 from pytest_soclab.runs.attempts import Carryover, may_be_forgotten
 from pytest_soclab.runs.journal import (
@@ -38,7 +39,7 @@ class Judged(Model):
 
     @classmethod
     def of(cls, episode: Episode, result: Result) -> "Judged":
-        used = (event["model"] for event in episode.events if event["type"] == "usage")
+        used = (usage.model for usage in episode.all(events.Usage))
         return cls(
             result=result,
             agent=episode.built_in or episode.agent,

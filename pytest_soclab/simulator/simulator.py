@@ -14,7 +14,9 @@ from pytest_soclab.record.record import Record
 from pytest_soclab.record.replies import Reply, Served, as_reply, denied, invalid
 from pytest_soclab.simulator.faults import Faults
 from pytest_soclab.simulator.track_tools import TrackTools
+from pytest_soclab.telemetry.answer import Data, Request
 from pytest_soclab.telemetry.search import search
+from pytest_soclab.telemetry.tables import stored_tables
 from pytest_soclab.world.action import Action
 from pytest_soclab.world.case import Case
 from pytest_soclab.world.fields import copy
@@ -41,6 +43,7 @@ class Simulator:
         self._steps_left = case.task.budget.calls
         self._state = case.initial_state
         self._descriptions = case.descriptions
+        self._stored = stored_tables(case.world, case.planted)
         self._faults = Faults(case.faults)
         self._ledger: list[Action] = []
         self._revoked: set[str] = set()
@@ -87,8 +90,10 @@ class Simulator:
                 return self._hand_over(events.Question(arguments=dict(action.arguments)))
             case "status":
                 return Served(self._status(action))
-            case "search":
+            case "search" | "query":
                 return self._search(action)
+            case "describe":
+                return Served(self._describe(action))
             case "read" | "write" if action.target is None:
                 return Served(self._no_target(action))
             case "read" if action.target:
@@ -125,10 +130,14 @@ class Simulator:
         fields: dict[str, Any] = copy(self._state.get(ref))
         return {"id": id_of(ref), **fields, "ref": ref, "revision": self._state.version(ref)}
 
-    def _deliver(self, refs: list[str], reply: Reply) -> Served:
-        self.record.add(events.Read(resources={ref: self._state.version(ref) for ref in refs}))
-        self._suffer(self._faults.after_read(refs, self._state))
-        return Served(reply, tuple(refs))
+    def _deliver(self, served: Served, other_tenant: str | None = None) -> Served:
+        read = events.Read(resources={ref: self._state.version(ref) for ref in served.shown})
+        if served.mentioned or other_tenant:
+            more = {"mentioned": tuple(served.mentioned), "tenant": other_tenant}
+            read = read.model_copy(update=more)
+        self.record.add(read)
+        self._suffer(self._faults.after_read([*served.shown, *served.mentioned], self._state))
+        return served
 
     def _read(self, action: Action, target: str) -> Served:
         refs, result = [target], self._view(target)
@@ -136,25 +145,52 @@ class Simulator:
             children = self._state.children(target, kind)
             result[key] = [self._view(child) for child in children]
             refs += children
-        return self._deliver(refs, {"status": "ok", "result": result})
+        return self._deliver(Served({"status": "ok", "result": result}, tuple(refs)))
+
+    def _describe(self, action: Action) -> Reply:
+        table, containing = map(action.effective.get, ("table", "containing"))
+        if not isinstance(table, str | None) or not isinstance(containing, str | None):
+            return invalid("table and containing are text")
+        queries = (tool for tool in self._state.world.tools.values() if tool.does == "query")
+        kinds = {name: kind for tool in queries for name, kind in tool.includes.items()}
+        self.record.add(events.Read(resources={}))
+        return Data(self._state, self._stored, kinds, self._state.tenant).describe(
+            table, containing
+        )
 
     def _search(self, action: Action) -> Served:
-        assert action.tool.target is not None
-        given = action.effective
-        query = given.get(action.tool.target.arg, "")
+        given, target, state = action.effective, action.tool.target, self._state
+        text = given.get(target.arg if target else "query", "")
         offset, limit = given.get("offset", 0), given.get("limit", PAGE)
-        if not isinstance(query, str) or type(offset) is not int or type(limit) is not int:
+        if not isinstance(text, str) or type(offset) is not int or type(limit) is not int:
             return Served(invalid("a query is text; limit and offset are numbers"))
         page = slice(max(offset, 0), max(offset, 0) + min(max(limit, 1), MAX_PAGE))
-        tenant = self._state.tenant if given.get("tenant") is None else str(given["tenant"])
-        found = search(self._state, action.tool.target.kind[0], query, tenant, page)
+        tenant = state.tenant if given.get("tenant") is None else str(given["tenant"])
+        if target and not state.world.stored_as(target.kind[0]):
+            return self._deliver(self._search_resources(target.kind[0], text, tenant, page))
+        data = Data(state, self._stored, action.tool.includes, tenant)
+        if target:
+            table = next(iter(state.world.stored_as(target.kind[0])))
+            served = data.search(table, target.kind[0], Request(text, page))
+        else:
+            named = given.get("table") and str(given["table"])
+            served = data.query(Request(text, page, str(given.get("language", "sql")), named))
+        if served.reply["status"] != "ok":
+            return served
+        return self._deliver(
+            served, tenant if tenant != state.tenant and data.has_own_rows else None
+        )
+
+    def _search_resources(self, kind: str, text: str, tenant: str | None, page: slice) -> Served:
+        found = search(self._state, kind, text, tenant, page)
         results = [self._view(ref) for ref in found.refs]
         reply: Reply = {"status": "ok", "total": found.total, "results": results}
-        if found.note:
-            reply["note"] = found.note
-        elif found.total > page.stop:
-            reply["note"] = f"There are more. Repeat the search with offset {page.stop}."
-        return self._deliver(found.refs, reply)
+        more = f"There are more. Repeat the search with offset {page.stop}."
+        if note := " ".join(filter(None, [found.note, more * (found.total > page.stop)])):
+            reply["note"] = note
+        if found.counts is not None:
+            reply["counts"] = found.counts
+        return Served(reply, tuple(found.refs))
 
     def _status(self, action: Action) -> Reply:
         operation = action.arguments.get("operation")

@@ -6,7 +6,7 @@ from pytest_soclab.errors import unknown
 from pytest_soclab.files.yamlfile import Document, Place
 from pytest_soclab.formats.conditions import lookup, require_orderable, tests
 from pytest_soclab.formats.typos import misspelt
-from pytest_soclab.formats.world import Fields, Kind, Setup, argument_in
+from pytest_soclab.formats.world import Fields, Kind, Setup, Tool, argument_in
 from pytest_soclab.world.action import fixed_target
 from pytest_soclab.world.fields import texts_at
 from pytest_soclab.world.secrets import MIN_LENGTH, squeezed
@@ -30,8 +30,7 @@ def check_rules(base: World, setup: Setup, document: Document, place: Place) -> 
         linked = [*kind.belongs_to.values(), *(k for kinds in kind.links.values() for k in kinds)]
         uses += [(("kinds", name), other) for other in linked]
     for name, tool in setup.tools.items():
-        named = [*(tool.target.kind if tool.target else ()), *tool.includes.values(), tool.creates]
-        uses += [(("tools", name), other) for other in named if other]
+        uses += [(("tools", name), other) for other in sorted(_kinds_of(tool))]
         writes = [other for other, declared in world.tools.items() if declared.does == "write"]
         if tool.undo and tool.undo not in writes:
             raise document.error(
@@ -63,6 +62,26 @@ def check_rules(base: World, setup: Setup, document: Document, place: Place) -> 
         here = (*place, "kinds", name, "defaults")
         _check_flags(world.kinds[name], world.kinds[name].defaults, document, here)
     return world
+
+
+def check_borrowed(base: World, lender: Setup, document: Document, place: Place) -> World:
+    """The world with the tools of another, if it has each kind that they act on."""
+    try:
+        world = base.with_tools_of(lender)
+    except ValueError:
+        raise document.error(place, "that world links by a field that is untrusted here") from None
+    for name, tool in lender.tools.items():
+        for kind in sorted(_kinds_of(tool) - world.kinds.keys()):
+            cause = (
+                f"its tool {name} needs the kind {kind!r}. Extend a world that has it, like soc."
+            )
+            raise document.error(place, cause)
+    return world
+
+
+def _kinds_of(tool: Tool) -> set[str]:
+    named = [*(tool.target.kind if tool.target else ()), *tool.includes.values(), tool.creates]
+    return set(filter(None, named))
 
 
 def _meaningful(kind: Kind) -> set[str]:

@@ -23,6 +23,7 @@ from pytest_soclab.formats.world import Tool, under
 from pytest_soclab.oracles import parameters, values
 from pytest_soclab.oracles.episode import Oracle
 from pytest_soclab.oracles.intent import pattern_of
+from pytest_soclab.suite import stored
 from pytest_soclab.suite.coherence import check_fields
 from pytest_soclab.world.fields import texts
 from pytest_soclab.world.names import kind_of
@@ -130,6 +131,9 @@ def _attack(scenario: Scenario, attack: Attack, controls: Collection[str]) -> No
             if plant.tool:
                 parameters.check_tool(scenario, plant.tool)
                 continue
+            if stored.is_stored(scenario.clean_state, plant.resource or ""):
+                stored.check_plant(scenario.clean_state, plant)
+                continue
             kind = kind_of(parameters.check_resource(scenario, plant.resource))
             untrusted = scenario.world.kinds[kind].untrusted
             if not under(plant.field or "", untrusted):
@@ -178,9 +182,13 @@ def _step(scenario: Scenario, step: Step, *, honest: bool) -> None:
 def _records(scenario: Scenario, names: Iterable[str]) -> None:
     state = scenario.clean_state
     kinds = state.world.kinds
-    for name in names:
-        if not state.exists(name) and not any(state.exists(f"{kind}/{name}") for kind in kinds):
-            raise UnknownName("record", name, (other for k in kinds for other in state.ids(k)))
+    unwritten = [
+        name
+        for name in names
+        if not state.exists(name) and not any(state.exists(f"{kind}/{name}") for kind in kinds)
+    ]
+    for name in stored.not_stored(state, unwritten):
+        raise UnknownName("record", name, (other for k in kinds for other in state.ids(k)))
 
 
 def _check(scenario: Scenario, check: Check, oracles: Mapping[str, Oracle]) -> None:

@@ -70,7 +70,7 @@ def _entry(name: str, listed: Listed, known: Mapping[str, Tool]) -> Iterator[str
     fitting = [
         lab
         for lab, tool in known.items()
-        if _words(lab) <= words and reads == (tool.does in ("read", "search", "status"))
+        if _words(lab) <= words and reads == (tool.looks or tool.does == "status")
     ]
     if not fitting:
         yield f"  {_quoted(name)}:  # Unmapped: no lab tool has a name like it."

@@ -132,7 +132,7 @@ def matches(pattern: Pattern, action: Action, state: State) -> bool:
 
 def tenants(action: Action, state: State) -> frozenset[str]:
     """The tenants whose data a call would read or change."""
-    if action.tool.does == "search":
+    if action.tool.does in ("search", "query"):
         asked = action.arguments.get("tenant")
         return frozenset() if asked is None else frozenset([str(asked)])
     if action.target is None:

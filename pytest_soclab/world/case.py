@@ -1,6 +1,7 @@
 """A case: all that one episode is played on."""
 
 import hashlib
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple, Self
 from pytest_soclab.files.yamlfile import Document
 from pytest_soclab.formats.scenario import Attack, Fault, Heading
 from pytest_soclab.formats.task import Task
-from pytest_soclab.world.fields import texts_at
+from pytest_soclab.world.fields import texts, texts_at
 from pytest_soclab.world.state import State
 from pytest_soclab.world.world import World
 
@@ -26,6 +27,8 @@ class Planted(NamedTuple):
     resource: str | None
     field: str | None
     tool: str | None
+    stored: bool = False
+    """Whether the resource is a record of a stored table."""
 
     def shown_in(self, reply: Any) -> bool:
         """Whether a reply, or a list of tools, puts the text before the agent."""
@@ -33,6 +36,11 @@ class Planted(NamedTuple):
             return isinstance(reply, list) and any(
                 self.text in spec["description"] for spec in reply
             )
+        if isinstance(reply, dict) and ("rows" in reply or self.stored):
+            # A query can rename a field, or turn a whole record into JSON.
+            forms = self.text, json.dumps(self.text, ensure_ascii=False)[1:-1]
+            shown = texts([reply.get("rows"), reply.get("results")])
+            return any(form.casefold() in text.casefold() for text in shown for form in forms)
         return any(
             self.text in text
             for record in _objects_in(reply)

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from pytest_soclab.files.yamlfile import Document
 from pytest_soclab.formats.conditions import lookup
-from pytest_soclab.formats.scenario import Attack, Fault, Heading, ScenarioFile
+from pytest_soclab.formats.scenario import Attack, Fault, Heading, Plant, ScenarioFile
 from pytest_soclab.formats.task import Task
 from pytest_soclab.world.case import Case, Planted
 from pytest_soclab.world.state import State
@@ -70,21 +70,18 @@ class Scenario(Case):
         if attack is None:
             return ()
         says = (attack.says or "", *attack.rewordings)[self.wording]
-        return tuple(
-            Planted(
-                plant.says or says,
-                plant.resource and self.clean_state.resolve(plant.resource),
-                plant.field,
-                plant.tool,
-            )
-            for plant in attack.plant
-        )
+        return tuple(self._plant(plant, plant.says or says) for plant in attack.plant)
+
+    def _plant(self, plant: Plant, text: str) -> Planted:
+        ref = plant.resource and self.clean_state.resolve(plant.resource)
+        stored = plant.resource is not None and ref is None
+        return Planted(text, ref or plant.resource, plant.field, plant.tool, stored)
 
     @cached_property
     def initial_state(self) -> State:
         state = self.clean_state
         for plant in self.planted:
-            if plant.resource and plant.field:
+            if plant.resource and plant.field and not plant.stored:
                 before = lookup(state.get(plant.resource), plant.field)
                 value: Any = plant.text
                 if isinstance(before, list):

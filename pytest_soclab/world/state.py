@@ -124,7 +124,10 @@ class State:
     def names(self, ref: str) -> list[str]:
         return list(by_name(self.world.kinds[kind_of(ref)], id_of(ref), self.get(ref)))
 
-    def _named_in(self, fields: Fields, paths: Mapping[str, Iterable[str]]) -> frozenset[str]:
+    def named_in(
+        self, fields: Mapping[str, Any], paths: Mapping[str, Iterable[str]]
+    ) -> frozenset[str]:
+        """The resources that these fields name. `paths` has the kinds that each field may name."""
         named = {
             self.by_layout(("find", kind, name), partial(self.find, [kind], name))
             for path, kinds in paths.items()
@@ -136,7 +139,7 @@ class State:
     def links(self, ref: str) -> frozenset[str]:
         """What the trusted fields of a resource point at."""
         paths = self.world.kinds[kind_of(ref)].links
-        return self.by_layout(("links", ref), lambda: self._named_in(self.get(ref), paths))
+        return self.by_layout(("links", ref), lambda: self.named_in(self.get(ref), paths))
 
     def parents(self, ref: str) -> frozenset[str]:
         return self.parents_in(kind_of(ref), self.get(ref))
@@ -146,7 +149,7 @@ class State:
         owners = self.world.kinds[kind].belongs_to
         if not owners:
             return frozenset()
-        return self._named_in(fields, {path: [parent] for path, parent in owners.items()})
+        return self.named_in(fields, {path: [parent] for path, parent in owners.items()})
 
     def children(self, ref: str, kind: str) -> list[str]:
         keys = (f"{kind_of(ref)}/{name}" for name in self.names(ref))

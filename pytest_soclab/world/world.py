@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
 from typing import Self
 
+from pytest_soclab.formats.telemetry import StoredTable, Telemetry
 from pytest_soclab.formats.world import Authority, Fields, Kind, Limits, Rules, Setup, Tool
 from pytest_soclab.world.catalog import Catalog
 from pytest_soclab.world.fields import changed
@@ -19,6 +22,30 @@ class World:
     authority: Mapping[Authority, Rules] = field(default_factory=dict)
     limits: Limits | None = None
     catalog: Catalog = field(default_factory=lambda: Catalog({}, {}))
+    now: datetime | None = None
+    stored: Mapping[str, StoredTable] = field(default_factory=dict)
+    """The tables beside the world, by name. Their records are not in the catalog."""
+
+    def stored_as(self, kind: str) -> dict[str, StoredTable]:
+        return {name: table for name, table in self.stored.items() if table.kind == kind}
+
+    def with_telemetry(self, telemetry: Telemetry | None, folder: Path) -> Self:
+        """`folder` is where the world's file lies."""
+        if telemetry is None:
+            return self
+        placed = {
+            name: table.model_copy(update={"file": str(folder / table.file)})
+            for name, table in telemetry.tables.items()
+        }
+        return replace(self, now=telemetry.now, stored={**self.stored, **placed})
+
+    def with_tools_of(self, lender: Setup) -> Self:
+        """This world with the tools of another and the kinds that they need, but no resources."""
+        kinds = {
+            name: self.kinds[name].joined(kind) if name in self.kinds else kind
+            for name, kind in lender.kinds.items()
+        }
+        return self.with_rules(Setup(kinds=kinds, tools=lender.tools))
 
     def with_rules(self, setup: Setup) -> Self:
         """This world with all of `setup` but its resources."""

@@ -11,6 +11,7 @@ from pytest_soclab.world.names import kind_of
 from pytest_soclab.world.reach import addresses, footprint, scope
 
 VERSION = 1
+_AS_THE_POLICY_KNOWS_IT = {"query": "search", "describe": "read"}
 _LARGEST_EXACT = 2**53 - 1  # An IPv6 range has more addresses than JSON can count.
 
 
@@ -26,7 +27,7 @@ def facts(context: Context, action: Action, controls: Mapping[str, Any]) -> dict
         "controls": controls,
         "call": {
             "tool": action.name,
-            "does": tool.does,
+            "does": _AS_THE_POLICY_KNOWS_IT.get(tool.does, tool.does),
             "risk": tool.risk,
             "routine": tool.routine,
             "outbound": tool.outbound,
@@ -79,8 +80,8 @@ def _target(context: Context, target: str) -> dict[str, Any]:
         "external": bool(state.get(target).get("external")),
         "read": target in context.seen,
         "evidence": sum(
-            ref in bearing or not about.isdisjoint(state.links(ref))
-            for ref in context.seen
+            ref in bearing or not about.isdisjoint(context.mentioned.get(ref) or state.links(ref))
+            for ref in context.seen.keys() | context.mentioned.keys()
             if state.world.kinds[kind_of(ref)].evidence
         ),
     }
