@@ -15,9 +15,12 @@ import glob
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from typing import Any
+
+from pydantic_core import PydanticSerializationError, to_json
 
 VALUE, LIST, REST = "_value", "_list", "_rest"
 
@@ -31,7 +34,6 @@ _EXACT = 2**53
 _SUFFIX = re.compile(r"~\d+\Z")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _UNNAMEABLE = re.compile("[\x00-\x1f\ud800-\udfff]")
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=str).encode
 
 
 def quoted(name: str) -> str:
@@ -43,6 +45,11 @@ def literal(text: str) -> str:
     return "(" + spelt.replace("\0", "' || chr(0) || '") + ")" if "\0" in text else spelt
 
 
+def naive_utc(moment: datetime) -> datetime:
+    """A moment as a TIMESTAMP holds it."""
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+
+
 def file_literal(path: Path) -> str:
     """DuckDB reads the name of a file as a pattern."""
     return literal(glob.escape(str(path.absolute())))
@@ -52,9 +59,16 @@ def storable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
+def json_bytes(value: Any) -> bytes:
+    try:
+        return to_json(value, fallback=str)
+    except PydanticSerializationError:  # It is the faster by far, but refuses a lone surrogate.
+        text = json.dumps(value, ensure_ascii=False, default=str)
+        return _SURROGATE.sub(lambda match: "\\" + storable(match[0]), text).encode()
+
+
 def json_text(value: Any) -> str:
-    text = _encode(value)
-    return text if text.isascii() else _SURROGATE.sub(lambda m: "\\" + storable(m[0]), text)
+    return json_bytes(value).decode()
 
 
 def original_key(column: str) -> str:
@@ -111,9 +125,9 @@ def _nameable(key: object) -> str:
 
 
 class _Place:
-    """What the records have held at one path so far."""
+    """What the records have held at one path so far. `texts` are members that have held text."""
 
-    __slots__ = ("depth", "item", "members", "overflows", "plain", "widest")
+    __slots__ = ("depth", "item", "members", "overflows", "plain", "texts", "widest")
 
     def __init__(self, depth: int) -> None:
         self.depth = depth
@@ -121,6 +135,7 @@ class _Place:
         self.widest = 0
         self.item: _Place | None = None
         self.members: dict[str, _Place] | None = None
+        self.texts: set[str] = set()
         self.overflows = False
 
 
@@ -140,8 +155,10 @@ class Survey:
     def _add_object(self, place: _Place, value: Mapping[str, Any]) -> None:
         if place.members is None:
             place.members = {}
-        members = place.members
+        members, texts = place.members, place.texts
         for key, inner in value.items():
+            if type(inner) is str and key in texts:
+                continue
             member = members.get(key)
             if member is None:
                 if self._room <= 0 or len(members) >= _MOST_KEYS:
@@ -151,22 +168,22 @@ class Survey:
                 member = members[key] = _Place(place.depth + 1)
             if type(inner) is str:
                 member.plain.add(str)
+                texts.add(key)
             elif inner is not None:
                 self._add(member, inner)
 
     def _add(self, place: _Place, value: Any) -> None:
-        if type(value) is int:
-            place.plain.add(int)
-            place.widest = max(place.widest, abs(value))
-        elif place.depth >= _DEEPEST or not isinstance(value, dict | list | tuple):
-            place.plain.add(type(value))
-        elif isinstance(value, dict):
+        if isinstance(value, dict) and place.depth < _DEEPEST:
             self._add_object(place, value)
-        else:
+        elif isinstance(value, (list, tuple)) and place.depth < _DEEPEST:
             place.item = place.item or _Place(place.depth + 1)
             for inner in value:
                 if inner is not None:
                     self._add(place.item, inner)
+        else:
+            place.plain.add(type(value))
+            if type(value) is int and abs(value) > place.widest:
+                place.widest = abs(value)
 
 
 def _members(place: _Place) -> dict[str, Shape]:
@@ -218,10 +235,8 @@ class Fitter:
             return value
         if self._item:
             return [self._item.fit(item) for item in value]
-        if isinstance(value, list | tuple) and LIST in self._inner:
-            return {LIST: self._inner[LIST].fit(value)}
-        if not isinstance(value, Mapping):
-            return {VALUE: value}
+        if not isinstance(value, dict):
+            return {LIST: self._inner[LIST].fit(value)} if self._is_list(value) else {VALUE: value}
         fitted, rest = {}, {}
         for key, inner in value.items():
             if column := self._columns.get(key) or self._columns.get(_nameable(key)):
@@ -231,8 +246,12 @@ class Fitter:
                 rest[key] = inner
         return fitted | {REST: rest} if rest else fitted
 
+    def _is_list(self, value: Any) -> bool:
+        return isinstance(value, list | tuple) and LIST in self._inner
+
 
 def rows_text(rows: Iterable[Mapping[str, Any]], shape: Shape) -> str:
     """The rows as a JSON list that DuckDB can read into columns of this shape."""
     fitter = Fitter(shape)
-    return json_text([fitter.fit(row if isinstance(row, dict) else dict(row)) for row in rows])
+    fitted = [fitter.fit(row if isinstance(row, dict) else dict(row)) for row in rows]
+    return json_text(fitted)

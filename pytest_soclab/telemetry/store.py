@@ -7,8 +7,9 @@ import atexit
 import hashlib
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -77,6 +78,9 @@ class Store:
         descriptions = {each.name: each.description for each in view.tables}
         return list(self._ask(view, "describe", descriptions, table, containing))
 
+    def translated(self, kql: str, schemas: Mapping[str, Schema], now: datetime) -> str:
+        return str(self._ask(None, "kql", kql, dict(schemas), now))
+
     def close(self) -> None:
         if self._worker:
             self._worker.close()
@@ -87,9 +91,9 @@ class Store:
             self._worker.disown()
         self._lock, self._worker = threading.Lock(), None
 
-    def _ask(self, view: View, name: str, *arguments: Any) -> Any:
+    def _ask(self, view: View | None, name: str, *arguments: Any) -> Any:
         with self._lock:
-            worker = self._prepared(view)
+            worker = self._prepared(view) if view else self._worker_for(set())
             try:
                 reply = worker.ask(self._seconds, name, *arguments)
             except WorkerLate:

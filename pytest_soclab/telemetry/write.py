@@ -1,10 +1,11 @@
 """Writes records as a Parquet table."""
 
-import json
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
+
+from pydantic_core import from_json
 
 from pytest_soclab.errors import FileError
 from pytest_soclab.telemetry.shape import (
@@ -12,7 +13,7 @@ from pytest_soclab.telemetry.shape import (
     Shape,
     Survey,
     file_literal,
-    json_text,
+    json_bytes,
     leaves,
     literal,
     sql_type,
@@ -33,7 +34,7 @@ def write_table(records: Iterable[dict[str, Any]], path: Path, *, time: str | No
         with lines.open("wb") as spool:
             for record in records:
                 survey.add(record)
-                longest = max(longest, spool.write(json_text(record).encode() + b"\n"))
+                longest = max(longest, spool.write(json_bytes(record) + b"\n"))
         shape = with_time(survey.shape(), time)
         if not shape:
             raise FileError(path, None, "cannot be written, because no record has a field")
@@ -46,8 +47,8 @@ def _fitted(lines: Path, fitter: Fitter) -> tuple[Path, int]:
     fitted, longest = lines.with_name("fitted.jsonl"), 0
     with lines.open("rb") as source, fitted.open("wb") as spool:
         for line in source:
-            text = json_text(fitter.fit(json.loads(line.decode())))
-            longest = max(longest, spool.write(text.encode() + b"\n"))
+            record = fitter.fit(from_json(line))
+            longest = max(longest, spool.write(json_bytes(record) + b"\n"))
     lines.unlink()
     return fitted, longest
 

@@ -17,7 +17,7 @@ from pytest_soclab.errors import SoclabError
 from pytest_soclab.telemetry.messages import MEMORY_BYTES, TOO_BIG, Load
 from pytest_soclab.telemetry.schema import QueryError
 from pytest_soclab.telemetry.view import View
-from pytest_soclab.telemetry.worker import lookups, query
+from pytest_soclab.telemetry.worker import kql, lookups, query
 from pytest_soclab.telemetry.worker.database import Database
 from pytest_soclab.telemetry.worker.names import details_of
 
@@ -42,6 +42,7 @@ def _prepare(
 _REQUESTS: dict[str, Callable[..., Any]] = {
     "prepare": _prepare,
     "run": query.run,
+    "kql": lambda _, *arguments: kql.translated(*arguments),
     "schemas": lookups.schemas,
     "records": lookups.records,
     "describe": lookups.describe,

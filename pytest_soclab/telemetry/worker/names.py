@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import duckdb
 
@@ -11,6 +11,8 @@ from pytest_soclab.telemetry.schema import Field, QueryError, unknown_field
 from pytest_soclab.telemetry.shape import VALUE, Shape, original_key, quoted
 from pytest_soclab.telemetry.worker.database import Database
 from pytest_soclab.telemetry.worker.guard import Node, Query, nodes
+
+Parts = tuple[str, ...]
 
 # Where a table has no such column, DuckDB would answer with a fact about its own session.
 _SESSION = frozenset(
@@ -34,18 +36,36 @@ def resolved(database: Database, query: Query) -> str:
     for start, stop, parts in sorted(set(_references(query)), reverse=True):
         if len(parts) == 1 and parts[0].lower() in unbound:
             raise unknown_field(parts[0], _fields(database, query))
-        own = parts[0].lower() in aliases | {table.lower() for table in query.tables}
-        prefix, name = (parts[:1], parts[1:]) if own else ((), parts)
-        paths = {path for shape in shapes if name and (path := _path(shape, ".".join(name)))}
-        if len(paths) == 1 and paths != {name} and stop > start:
-            spelt = ".".join(map(quoted, (*prefix, *paths.pop())))
-            raw = raw[:start] + spelt.encode() + raw[stop:]
+        prefix, name = _split(parts, {*aliases, *map(str.lower, query.tables)})
+        paths = {path for shape in shapes if (path := _path(shape, ".".join(name)))}
+        if not paths or any(_leads(shape, name) for shape in shapes):
+            continue
+        is_alias = not prefix and name[0].lower() in aliases
+        if len(paths) > 1 or is_alias:
+            spelt = " or ".join(".".join(map(quoted, path)) for path in sorted(paths))
+            raise QueryError(
+                f"The name {'.'.join(name)} is ambiguous. For the field, write {spelt}."
+            )
+        spelt = ".".join(map(quoted, (*prefix, *paths.pop())))
+        raw = raw[:start] + spelt.encode() + raw[stop:]
     return raw.decode()
 
 
-def _references(query: Query) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+def _split(parts: Parts, tables: Collection[str]) -> tuple[Parts, Parts]:
+    """The name of a table that a reference may start with, and the rest."""
+    return (parts[:1], parts[1:]) if parts[1:] and parts[0].lower() in tables else ((), parts)
+
+
+def _leads(shape: Shape, parts: Parts) -> bool:
+    """Whether these are the exact names of columns, each inside the one before."""
+    if not parts:
+        return True
+    return isinstance(shape, dict) and parts[0] in shape and _leads(shape[parts[0]], parts[1:])
+
+
+def _references(query: Query) -> Iterator[tuple[int, int, Parts]]:
     for node in nodes(query.tree):
-        if node.get("class") == "COLUMN_REF":
+        if node.get("class") == "COLUMN_REF" and node.get("query_location_length"):
             start = node["query_location"]
             yield start, start + node["query_location_length"], tuple(node["column_names"])
 
@@ -60,7 +80,7 @@ def _aliases(query: Query) -> set[str]:
     return {n.lower() for node in nodes(query.tree) for n in given(node) if isinstance(n, str)}
 
 
-def _path(shape: Shape, name: str) -> tuple[str, ...] | None:
+def _path(shape: Shape, name: str) -> Parts | None:
     """The columns that lead to a dotted name, spelt exactly."""
     for column, member in shape.items() if isinstance(shape, dict) else ():
         key = original_key(column)
@@ -88,7 +108,7 @@ def explained(database: Database, query: Query, error: duckdb.Error) -> QueryErr
     if isinstance(error, duckdb.BinderException | duckdb.ConversionException):
         for field in (fields[name] for _, name in written if name in fields):
             if field.many or field.sql.endswith(quoted(VALUE)):
-                return QueryError(f"{_short(message)} {_how_to_reach(field)}")
+                return QueryError(f"{_short(message).rstrip('.')}. {_how_to_reach(field)}")
     return QueryError(_short(message))
 
 
@@ -106,9 +126,8 @@ def _short(message: str) -> str:
     return message if len(message) <= _LONGEST_MESSAGE else f"{message[:_LONGEST_MESSAGE]}..."
 
 
-def _name(query: Query, parts: tuple[str, ...]) -> str:
-    own = len(parts) > 1 and parts[0].lower() in {*_aliases(query), *map(str.lower, query.tables)}
-    return ".".join(parts[1:] if own else parts)
+def _name(query: Query, parts: Parts) -> str:
+    return ".".join(_split(parts, {*_aliases(query), *map(str.lower, query.tables)})[1])
 
 
 def _fields(database: Database, query: Query) -> dict[str, Field]:

@@ -7,9 +7,9 @@ from typing import Any
 
 import duckdb
 
-from pytest_soclab.telemetry.shape import literal, quoted
+from pytest_soclab.telemetry.shape import quoted
 from pytest_soclab.telemetry.worker import cells
-from pytest_soclab.telemetry.worker.database import Database
+from pytest_soclab.telemetry.worker.database import ORDERED_ROWS, Database
 from pytest_soclab.telemetry.worker.guard import Node, Query, checked, nodes
 from pytest_soclab.telemetry.worker.names import explained, resolved
 
@@ -31,7 +31,12 @@ class _Run:
     whole_records: bool
 
     def rows(self) -> list[dict[str, Any]]:
-        page = f"SELECT * FROM (\n{self.text}\n) LIMIT {self.limit} OFFSET {self.offset}"
+        # DuckDB orders ties by how many rows are wanted, so all early pages must want as many.
+        wanted = ORDERED_ROWS
+        while wanted < self.offset + self.limit:
+            wanted *= 10
+        rows = f"SELECT * FROM (\n{self.text}\n) LIMIT {wanted}"
+        page = f"SELECT * FROM ({rows}) LIMIT {self.limit} OFFSET {self.offset}"
         return fetch(self.database, page, self.parameters, nulls=not self.whole_records)
 
     def total(self, on_page: int) -> int:
@@ -67,7 +72,7 @@ def run(
 ) -> dict[str, Any]:
     query = checked(database, sql)
     text = resolved(database, query)
-    offset, limit = min(max(offset, 0), 2**60), min(max(limit, 0), _MOST_ROWS)
+    offset, limit = min(max(offset, 0), 2**40), min(max(limit, 0), _MOST_ROWS)
     this = _Run(database, text, parameters, offset, limit, _whole_records(query.tree))
     try:
         rows = this.rows()
@@ -134,10 +139,5 @@ def _may_spell(text: str, id: str) -> bool:
 
 def _still_there(this: _Run, table: str, ids: list[str]) -> set[str]:
     """Those of the ids that the page has even when the table lacks their rows."""
-    public = this.database.tables[table]
-    others = f"coalesce({public.id_sql} NOT IN ({', '.join(map(literal, ids))}), true)"
-    this.database.define(table, f"SELECT * FROM ({public.select}) WHERE {others}")
-    try:
-        return set(ids).intersection(_words(this.rows(), public.schema.id))
-    finally:
-        this.database.define(table, public.select)
+    with this.database.without(table, ids):
+        return set(ids).intersection(_words(this.rows(), this.database.tables[table].schema.id))
