@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pytest_soclab.importers.cav import convert as cav
 from pytest_soclab.importers.logs import convert as logs
+from pytest_soclab.importers.logs.options import Options
 from pytest_soclab.importers.logs.reading import Named
 from pytest_soclab.importers.logs.times import Clock, zone
 from pytest_soclab.importers.output import write_all
@@ -71,24 +72,24 @@ def _import_cav(args: argparse.Namespace) -> None:
 
 
 def _import_logs(args: argparse.Namespace) -> None:
-    options = logs.Options(
+    options = Options(
         world=args.world,
-        tenant=args.tenant,
-        named=Named(**{name: getattr(args, name) for name in _FIELDS}),
+        tenant=args.tenant or args.world,
+        named=Named(**{name: tuple(getattr(args, name)) for name in _FIELDS}),
         clock=Clock(zone(args.zone) if args.zone else None, args.time_format),
         skip_bad=args.skip_bad,
         pseudonymise=args.pseudonymise,
     )
     done = logs.convert(args.files, _WORLDS, options, _note)
-    records = _counted(sum(done.shapes.values()), "record")
-    shapes = ", ".join(f"{count:,} {name}" for name, count in done.shapes.items())
+    records = _counted(sum(done.drafted.shapes.values()), "record")
+    shapes = ", ".join(f"{count:,} {name}" for name, count in done.drafted.shapes.items())
     print(f"Read {records} from {_counted(done.files, 'file')}: {shapes}.")
-    print(f"They run from {done.first[:19]}Z to {done.last[:19]}Z.")
+    print(f"They run from {done.span[0][:19]}Z to {done.span[1][:19]}Z.")
     if done.skipped:
         print(f"Left out {_counted(done.skipped, 'bad place')}, as listed in the notes.")
-    drafted = ", ".join(_counted(count, kind) for kind, count in done.drafted.items())
+    drafted = ", ".join(_counted(len(each), kind) for kind, each in done.drafted.resources.items())
     print(f"Drafted {drafted or 'no resources. Name their fields: --host, --account, --address'}.")
-    if "alert" not in done.drafted:
+    if "alert" not in done.drafted.resources:
         print("The records hold no alerts.")
     if args.pseudonymise:
         print("Names and addresses are replaced, but some can be missed. Look before you share.")

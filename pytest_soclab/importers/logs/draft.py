@@ -4,10 +4,14 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any, get_args
 
+from pytest_soclab.errors import SoclabError, unknown
 from pytest_soclab.formats.world import Fields, under
 from pytest_soclab.importers.logs.inventory import Inventory, Sighting, sightings
-from pytest_soclab.importers.logs.paths import Values
+from pytest_soclab.importers.logs.options import Options
+from pytest_soclab.importers.logs.paths import Values, leaves
+from pytest_soclab.importers.logs.reading import reading
 from pytest_soclab.importers.logs.shape import Alert, Severity, Shape
+from pytest_soclab.importers.logs.timeline import Rows
 
 MOST_OF_A_KIND = 500
 MOST_ALERTS = 200
@@ -27,7 +31,30 @@ class _Repeats:
     events: list[str] = field(default_factory=list)
 
 
-class Draft:
+@dataclass(frozen=True)
+class Drafted:
+    """`shapes` counts the records of each shape. `meanings` are keys of the table."""
+
+    shapes: dict[str, int]
+    meanings: dict[str, Any]
+    resources: Resources
+    notes: list[str]
+
+
+def draft(rows: Rows, options: Options) -> Drafted:
+    reader, seen = reading(options.named, options.clock), _Draft()
+    for row in rows:
+        shape = reader.shape(row)
+        seen.add(row[rows.id_field], row[rows.time_field], shape, shape.picker.pick(row))
+    for option, paths in vars(options.named).items():
+        for missing in (path for path in paths if not seen.has(path)):
+            known = {path for row in rows for path, value in leaves(row) if value is not None}
+            raise SoclabError(f"--{option}: {unknown('field', missing, known)}")
+    shapes = {shape.name: count for shape, count in seen.shapes.most_common()}
+    return Drafted(shapes, seen.meanings(), seen.resources(options.tenant), seen.notes)
+
+
+class _Draft:
     def __init__(self) -> None:
         self.shapes: Counter[Shape] = Counter()
         self.notes: list[str] = []

@@ -14,7 +14,7 @@ from typing import Any
 
 from pytest_soclab.importers.logs.entries import Record
 from pytest_soclab.importers.logs.inventory import address, is_nobody, split
-from pytest_soclab.importers.logs.paths import Values, leaves, texts
+from pytest_soclab.importers.logs.paths import leaves, texts
 from pytest_soclab.importers.logs.shape import Shape
 
 _COMMON_WORDS = """
@@ -63,10 +63,8 @@ class Pseudonyms:
         self._scan = lru_cache(maxsize=2**14)(self._learn_from_text)
         self._text = lru_cache(maxsize=2**14)(self._replaced)
 
-    def __len__(self) -> int:
-        return len(self._given)
-
-    def learn(self, record: Record, shape: Shape, values: Values) -> None:
+    def learn(self, record: Record, shape: Shape) -> None:
+        values = shape.picker.pick(record)
         fields = [(path, entity.kind) for entity in shape.entities for path in entity.names]
         fields += [(entity.realm, "org") for entity in shape.entities if entity.realm]
         for path, kind in (*fields, *shape.private.items()):

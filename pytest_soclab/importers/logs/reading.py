@@ -1,13 +1,14 @@
 """Tells the shape and the time of a record, from what is known and what the user has named."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cache
 
+from pytest_soclab.formats.conditions import MISSING, lookup
 from pytest_soclab.importers.logs.entries import Record
 from pytest_soclab.importers.logs.known import IN_UTC, KNOWN
-from pytest_soclab.importers.logs.paths import Values, leaves
+from pytest_soclab.importers.logs.paths import leaves
 from pytest_soclab.importers.logs.shape import Shape, each
 from pytest_soclab.importers.logs.times import Clock
 
@@ -24,12 +25,12 @@ _LIKELY = {
 class Named:
     """The fields that the user has named. They hold for records of each shape."""
 
-    time: Sequence[str] = ()
-    host: Sequence[str] = ()
-    account: Sequence[str] = ()
-    address: Sequence[str] = ()
-    untrusted: Sequence[str] = ()
-    secret: Sequence[str] = ()
+    time: tuple[str, ...] = ()
+    host: tuple[str, ...] = ()
+    account: tuple[str, ...] = ()
+    address: tuple[str, ...] = ()
+    untrusted: tuple[str, ...] = ()
+    secret: tuple[str, ...] = ()
 
     def added_to(self, shape: Shape) -> Shape:
         named = (
@@ -60,10 +61,11 @@ class Reading:
                 return shape
         return self._other
 
-    def time(self, record: Record, shape: Shape, values: Values) -> datetime:
+    def time(self, record: Record) -> datetime:
         """The `ValueError` says why the record has none."""
+        shape = self.shape(record)
         for path in shape.times:
-            if (value := values.get(path, "")) != "":
+            if (value := lookup(record, path)) not in (MISSING, None, ""):
                 try:
                     return self._clock.read(value, is_utc=path in IN_UTC)
                 except ValueError as error:
@@ -74,6 +76,12 @@ class Reading:
             fault = f"the record is not {', '.join(shape.name for shape in KNOWN)}"
             fault = " or ".join(fault.rsplit(", ", 1))
         raise ValueError(f"{fault}. {_advice(record)}")
+
+
+@cache
+def reading(named: Named, clock: Clock) -> Reading:
+    """A folder can hold thousands of files, so each process prepares the shapes only once."""
+    return Reading(named, clock)
 
 
 def _advice(record: Record) -> str:

@@ -1,65 +1,87 @@
-"""Puts records in order of time. They wait in a file, so that they need not fit in memory."""
+"""Puts records in order of time, and gives each its id. They need not fit in memory."""
 
-import json
-import re
-from collections.abc import Iterator
-from typing import IO
+import hashlib
+import shutil
+from array import array
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import accumulate, count
+from pathlib import Path
 
-from pydantic_core import PydanticSerializationError, from_json, to_json
+from pydantic_core import from_json
 
-from pytest_soclab.files.jsonfile import MAX_DEPTH
+from pytest_soclab.importers.logs.batch import Batch
 from pytest_soclab.importers.logs.entries import Record
-from pytest_soclab.telemetry.shape import json_text
-
-_BAD_BYTE = re.compile("[\udc80-\udcff]")
+from pytest_soclab.importers.logs.times import iso
 
 
 class Timeline:
     """Records of the same time stay in the order in which they were added."""
 
-    def __init__(self, scratch: IO[bytes]) -> None:
-        self._scratch = scratch
-        self._places: list[tuple[str, int, int]] = []
-        self._size = 0
+    def __init__(self, file: Path) -> None:
+        self.keys: set[str] = set()
+        self._file = file
+        self._times = array("q")
+        self._lengths = array("q")
 
     def __len__(self) -> int:
-        return len(self._places)
+        return len(self._times)
 
-    def add(self, time: str, record: Record) -> None:
-        """The `ValueError` says why a record cannot be kept."""
-        raw = _as_json(record)
-        self._places.append((time, self._size, len(raw)))
-        self._size += self._scratch.write(raw)
+    def add(self, batch: Batch) -> None:
+        with batch.file.open("rb") as source, self._file.open("ab") as target:
+            shutil.copyfileobj(source, target)
+        batch.file.unlink()
+        self._times += batch.times
+        self._lengths += batch.lengths
+        self.keys |= batch.keys
 
-    def __iter__(self) -> Iterator[tuple[str, Record, bytes]]:
-        """Each record with its time, and as JSON."""
-        self._places.sort()
-        for time, start, length in self._places:
-            self._scratch.seek(start)
-            raw = self._scratch.read(length)
-            yield time, from_json(raw), raw
+    def span(self) -> tuple[str, str]:
+        return iso(min(self._times)), iso(max(self._times))
 
-
-def _as_json(record: Record) -> bytes:
-    try:
-        raw = to_json(record)
-    except PydanticSerializationError:
-        raw = b""
-    if (not raw or raw.count(b"{") + raw.count(b"[") > MAX_DEPTH) and _is_too_deep(record):
-        raise ValueError(f"the record is nested deeper than the limit of {MAX_DEPTH} levels")
-    if not raw and _BAD_BYTE.search(json.dumps(record, ensure_ascii=False)):
-        raise ValueError("the record is not UTF-8 or UTF-16 text. Save the file as UTF-8")
-    # What is left is half of a surrogate pair, where a logger has cut a text short.
-    return raw or json_text(record).encode()
+    def __iter__(self) -> Iterator[tuple[str, bytes]]:
+        """Each record's time, and the record as JSON."""
+        starts = array("q", accumulate(self._lengths, initial=0))
+        with self._file.open("rb", buffering=0) as file:
+            for index in sorted(range(len(self)), key=self._times.__getitem__):
+                file.seek(starts[index])
+                yield iso(self._times[index]), file.read(self._lengths[index])
 
 
-def _is_too_deep(record: Record) -> bool:
-    level: list[object] = [record]
-    for _ in range(MAX_DEPTH):
-        level = [
-            member
-            for value in level
-            if isinstance(value, dict | list)
-            for member in (value.values() if isinstance(value, dict) else value)
-        ]
-    return any(isinstance(value, dict | list) for value in level)
+@dataclass(frozen=True)
+class Rows:
+    """A file with a line for each record: its id, its time and its JSON."""
+
+    file: Path
+    id_field: str
+    time_field: str
+
+    @classmethod
+    def write(cls, file: Path, records: Iterable[tuple[str, bytes]], keys: set[str]) -> "Rows":
+        taken: dict[str, int] = {}
+        with file.open("wb") as lines:
+            for time, raw in records:
+                lines.write(f"{_new_id(raw, taken)} {time} ".encode() + raw + b"\n")
+        return cls(file, _unused("record_id", keys), _unused("record_time", keys))
+
+    def __iter__(self) -> Iterator[Record]:
+        with self.file.open("rb") as lines:
+            for line in lines:
+                record_id, time, raw = line.split(b" ", 2)
+                added = {self.id_field: record_id.decode(), self.time_field: time.decode()}
+                yield added | from_json(raw)
+
+
+def _unused(name: str, keys: set[str]) -> str:
+    """SQL does not tell upper case from lower."""
+    taken = {key.lower() for key in keys}
+    return next(n for i in count(1) if (n := f"{name}_{i}" if i > 1 else name) not in taken)
+
+
+def _new_id(raw: bytes, taken: dict[str, int]) -> str:
+    """An id that follows from the record alone, and for a duplicate from which copy it is."""
+    record_id = first = f"E-{hashlib.sha256(raw).hexdigest()[:10]}"
+    while record_id in taken:
+        taken[first] += 1
+        record_id = f"E-{hashlib.sha256(b'%d%b' % (taken[first], raw)).hexdigest()[:10]}"
+    taken[record_id] = 0
+    return record_id

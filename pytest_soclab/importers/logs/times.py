@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from pytest_soclab.errors import SoclabError
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
 _NUMBER = re.compile(r"([0-9]{9,19}(?:\.[0-9]+)?)|/Date\(([0-9]+)\)/")
 _EARLIEST, _LATEST = 631_152_000, 4_102_444_800
 """1990 and 2100. In that span, the size of a number tells its unit."""
@@ -91,6 +92,11 @@ def zone(name: str) -> tzinfo:
     raise SoclabError(f"unknown zone {name!r}. Write one like UTC, Europe/Berlin or +01:00.")
 
 
-def iso(time: datetime) -> str:
-    """Of one width, so that these texts sort as their times do."""
+def microseconds(time: datetime) -> int:
+    return (time - _EPOCH) // _MICROSECOND
+
+
+def iso(since_epoch: int) -> str:
+    """The text for a time in microseconds. All are of one width."""
+    time = _EPOCH + since_epoch * _MICROSECOND
     return time.isoformat(timespec="microseconds").replace("+00:00", "Z")

@@ -7,7 +7,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from pytest_soclab.importers.logs import jsonrecords
+from pytest_soclab.importers.logs import convert, jsonrecords
 
 RECORDS = [
     {"ts": 1710763200.25, "uid": "C1", "id.orig_h": "10.0.0.1", "port": 53, "query": 'zoë, "a"'},
@@ -144,6 +144,15 @@ def test_the_order_of_arguments_changes_nothing(imported):
     assert one.text.replace("one", "two") == two.text.replace("one", "two")
     table = Path("scenarios/worlds/one/events.parquet").read_bytes()
     assert one.table["sha256"] == hashlib.sha256(table).hexdigest()
+
+
+def test_worker_processes_give_the_same_result(imported, monkeypatch):
+    files = {"a.json": RECORDS, "b.csv": f"{CSV}Total\n"}
+    one = imported(files, "--skip-bad", world="one")
+    monkeypatch.setattr(convert, "_BYTES_WORTH_PROCESSES", 0)
+    two = imported(files, "--skip-bad", world="two")
+    assert (two.rows, two.err) == (one.rows, one.err)
+    assert one.text.replace("one", "two") == two.text.replace("one", "two")
 
 
 def test_duplicates_are_kept_under_ids_of_their_own(imported):

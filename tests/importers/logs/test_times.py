@@ -1,7 +1,7 @@
 import pytest
 
 from pytest_soclab.errors import SoclabError
-from pytest_soclab.importers.logs.times import Clock, iso, zone
+from pytest_soclab.importers.logs.times import Clock, iso, microseconds, zone
 
 NOON = "2024-03-18T12:00:00.250000Z"
 
@@ -22,7 +22,7 @@ NOON = "2024-03-18T12:00:00.250000Z"
     ],
 )
 def test_each_spelling_is_the_same_time(value):
-    assert iso(Clock().read(value)) == NOON
+    assert iso(microseconds(Clock().read(value))) == NOON
 
 
 @pytest.mark.parametrize(
@@ -44,8 +44,8 @@ def test_nothing_is_guessed(value, advice):
 @pytest.mark.parametrize("name", ["Europe/Berlin", "+01:00"])
 def test_the_user_gives_the_zone_and_the_format(name):
     clock = Clock(zone(name), "%d/%m/%Y %H:%M:%S.%f")
-    assert iso(clock.read("18/03/2024 13:00:00.25")) == NOON
-    assert iso(clock.read("2024-03-18T12:00:00.25Z")) == NOON
+    assert iso(microseconds(clock.read("18/03/2024 13:00:00.25"))) == NOON
+    assert iso(microseconds(clock.read("2024-03-18T12:00:00.25Z"))) == NOON
 
 
 def test_an_hour_that_comes_twice_is_refused():
