@@ -1,4 +1,7 @@
-"""Times `soclab import logs` on made-up events: python benchmarks/import_logs.py [COUNT]"""
+"""Times `soclab import logs` on made-up events: python benchmarks/import_logs.py [COUNT]
+
+The memory is the peak of all its processes together, as `ps` reports it.
+"""
 
 import gzip
 import json
@@ -108,20 +111,27 @@ def make(folder: Path, count: int) -> None:
         (folder / f"{number}.json.gz").write_bytes(gzip.compress(text.encode(), 1))
 
 
+def megabytes(pid: int) -> float:
+    """What a process and its children hold at this moment."""
+    lines = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss="], text=True).splitlines()
+    rows = [list(map(int, line.split())) for line in lines]
+    return sum(size for own, parent, size in rows if pid in (own, parent)) / 2**10
+
+
 def measure(folder: Path, count: int) -> str:
     make(folder / "logs", count)
     command = [sys.executable, "-m", "pytest_soclab", "import", "logs", "logs", "--world", "big"]
-    began = time.perf_counter()
-    child = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    seconds = time.perf_counter() - began
+    began, peak = time.perf_counter(), 0.0
+    with (folder / "output").open("w") as output:
+        child = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
+        while not (ended := os.wait4(child.pid, os.WNOHANG))[0]:
+            peak = max(peak, megabytes(child.pid))
+            time.sleep(0.5)
+    seconds, (_, status, usage) = time.perf_counter() - began, ended
     if status:
-        sys.exit("the import failed")
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        sys.exit((folder / "output").read_text())
     processor = usage.ru_utime + usage.ru_stime
-    return (
-        f"{count:,} events imported: {seconds:.0f} s, {processor:.0f} s of CPU, {megabytes:.0f} MB"
-    )
+    return f"{count:,} events imported: {seconds:.0f} s, {processor:.0f} s of CPU, {peak:.0f} MB"
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from pydantic_core import from_json, to_json
 
@@ -90,15 +91,17 @@ def _require_new(folder: Path, name: str) -> None:
 def _workers(found: Sequence[sources.Source]) -> Iterator[Executor]:
     """A small import is over before processes would have started."""
     workers: Executor
-    if sum(source.path.stat().st_size for source in found) < _BYTES_WORTH_PROCESSES:
-        workers = ThreadPoolExecutor(1)
-    else:
-        size = min(os.cpu_count() or 1, _MOST_PROCESSES)
-        workers = ProcessPoolExecutor(size, get_context("spawn"))
-    try:
-        yield workers
-    finally:
-        workers.shutdown(cancel_futures=True)
+    # Without this, a new process would import from the current folder, which may be a received run.
+    with patch.dict(os.environ, PYTHONSAFEPATH="1"):
+        if sum(source.path.stat().st_size for source in found) < _BYTES_WORTH_PROCESSES:
+            workers = ThreadPoolExecutor(1)
+        else:
+            size = min(os.cpu_count() or 1, _MOST_PROCESSES)
+            workers = ProcessPoolExecutor(size, get_context("spawn"))
+        try:
+            yield workers
+        finally:
+            workers.shutdown(cancel_futures=True)
 
 
 def _report(path: Path, read: batch.Batch, options: Options, note: Note) -> int:

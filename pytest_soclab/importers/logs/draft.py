@@ -109,6 +109,11 @@ class _Draft:
                     "alerts, then those in the most records. Queries still find the others."
                 )
             resources[kind] = {name: inventory.fields(kind, name) for _, name in sorted(kept)}
+        if bare := sum(not refs for refs, _ in alerts):
+            self.notes.append(
+                f"of the alerts, {bare} name no host, account or address in a trusted field. "
+                "Add their `entities`, or nothing will be in scope."
+            )
         resources["alert"] = {
             f"ALERT-{number}": _alert_fields(refs, repeats)
             for number, (refs, repeats) in enumerate(alerts, 1)

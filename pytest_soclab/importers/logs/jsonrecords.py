@@ -119,7 +119,7 @@ class _Document:
         self._next_character()
         while True:
             try:
-                value, end = _DECODER.raw_decode(self._text, self._at)
+                value, end = _decode(self._text, self._at)
             except json.JSONDecodeError:
                 if len(self._text) < _LONGEST_VALUE and self._read_more():
                     continue
@@ -152,6 +152,16 @@ class _Document:
         if more := self._file.read(max(_CHUNK, len(self._text) - self._at)):
             self._text, self._at = self._text[self._at :] + more, 0
         return bool(more)
+
+
+def _decode(text: str, start: int) -> tuple[Any, int]:
+    """A value and its end. One that is refused but well formed is `Bad`, and reading can go on."""
+    try:
+        return _DECODER.raw_decode(text, start)
+    except json.JSONDecodeError:
+        raise
+    except ValueError as error:
+        return Bad(str(error)), json.JSONDecoder().raw_decode(text, start)[1]
 
 
 def _cause(error: Exception) -> str:

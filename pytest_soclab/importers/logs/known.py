@@ -112,11 +112,21 @@ def _ocsf_entities(at: str) -> tuple[Entity, ...]:
     )
 
 
+def _is_sign_in(values: Values) -> bool:
+    return _first(values, "class_uid") == "3002"
+
+
 OCSF = Shape(
     "OCSF",
     marks=_marks("class_uid"),
     times=("time", "time_dt"),
-    entities=(*_ocsf_entities(""), *_ocsf_entities("evidences.")),
+    entities=(
+        *_ocsf_entities(""),
+        *_ocsf_entities("evidences."),
+        Entity("host", ("dst_endpoint.hostname",), when=_is_sign_in),
+        *each("host", "resources.hostname"),
+        *each("address", "resources.ip"),
+    ),
     untrusted=_words("""
         process.cmd_line http_request.user_agent email.subject actor.process.cmd_line message
         file.name query.hostname user.name user.email_addr finding_info.desc finding.desc

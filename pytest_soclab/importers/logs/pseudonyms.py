@@ -36,7 +36,7 @@ _TELLING = {
     "account": re.compile(r"(?:\\Users\\+|/home/|/Users/|:user/(?:[\w.-]+/)*)(\w[\w.@+-]*\w)"),
     "number": re.compile(r"arn:aws[\w-]*:[\w-]*:[\w-]*:([0-9]{12}):"),
 }
-_WORD = re.compile(r"[^\W_]+")
+_WORD = re.compile(r"%[2-5][0-9A-Fa-f]|[^\W_]+")  # A URL's escape ends before the next word.
 _OCTET = r"(?:25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
 _PATTERN = re.compile(
     rf"""(?<![\w.+-])(?P<mail>[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{{2,}})

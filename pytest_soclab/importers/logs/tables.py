@@ -1,6 +1,7 @@
 """Reads records from CSV, from Zeek's own tables and from Parquet."""
 
 import csv
+import re
 import shutil
 import tempfile
 from collections import Counter
@@ -16,6 +17,9 @@ from pytest_soclab.importers.logs.entries import Bad, Entries, Remark
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_LINES = 20
 _LONGEST_CELL = 2**24
+_EXPONENT = re.compile(r"-?[0-9](\.[0-9]+)?[eE][-+][0-9]{1,2}")
+_THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
+_LIKE_A_NUMBER = re.compile(r"(?!(\d+\.){3})\s*[-+]?\d[\d.,'\s\uff0e]{0,40}")
 _ZEEK_NUMBERS = {"count": int, "int": int, "port": int} | dict.fromkeys(
     ("time", "interval", "double"), float
 )
@@ -35,7 +39,10 @@ def read_csv(file: TextIO, times: Collection[str]) -> Entries:
         yield start, Bad(f"two columns are named {name!r:.60}, so no row can be read. Rename one")
         return
     padded = top[start - 1].count(f"{separator} ") >= len(header) - 1 > 0
-    typed = _typed_columns(header, _rows(file, start, separator, padded))
+    typed, doubtful = _columns(header, _rows(file, start, separator, padded), separator)
+    for name, (number, cell) in doubtful.items():
+        if name not in times:
+            yield number, Remark(f"{name!r:.60} stays text, since {cell!r:.40} is no plain number")
     for number, cells in _rows(file, start, separator, padded):
         if isinstance(cells, Bad):
             yield number, cells
@@ -44,7 +51,7 @@ def read_csv(file: TextIO, times: Collection[str]) -> Entries:
         elif "" in (record := {n: c for n, c in zip(header, cells, strict=False) if c}):
             yield number, Bad(f"{record['']!r:.40} is in a column with no name. Give it one")
         else:
-            yield number, record | {name: plain(record[name]) for name in typed & record.keys()}
+            yield number, record | {name: _value(record[name]) for name in typed & record.keys()}
 
 
 def _header(top: list[str], times: Collection[str]) -> tuple[int, str, list[str]]:
@@ -82,14 +89,31 @@ def _rows(
                 yield number, cells
 
 
-def _typed_columns(header: list[str], rows: Iterator[tuple[int, list[str] | Bad]]) -> set[str]:
-    """The columns with only numbers or booleans. One with `007` or `1.10` stays text."""
-    typed = dict(enumerate(header))
-    for _, cells in rows:
-        if not isinstance(cells, Bad) and len(cells) >= len(header):
-            for index in [i for i in typed if cells[i] and isinstance(plain(cells[i]), str | None)]:
-                del typed[index]
-    return set(typed.values())
+def _columns(
+    header: list[str], rows: Iterator[tuple[int, list[str] | Bad]], separator: str
+) -> tuple[set[str], dict[str, tuple[int, str]]]:
+    """The columns with only numbers or booleans, and those that just look like numbers.
+
+    Each of the latter has the first line and cell that cannot be converted without a guess or a
+    loss, such as `1,207` or `007`.
+    """
+    left, doubtful = dict(enumerate(header)), dict[str, tuple[int, str]]()
+    for number, cells in rows:
+        if isinstance(cells, Bad) or len(cells) < len(header):
+            continue
+        for index, name in list(left.items()):
+            cell = cells[index]
+            # Where semicolons separate, a point may mark the thousands.
+            is_ambiguous = separator == ";" and _THOUSANDS.fullmatch(cell)
+            if cell and (is_ambiguous or isinstance(_value(cell), str | None)):
+                doubtful.setdefault(name, (number, cell))
+                if not _LIKE_A_NUMBER.fullmatch(cell):
+                    del left[index], doubtful[name]
+    return set(left.values()) - set(doubtful), doubtful
+
+
+def _value(cell: str) -> Any:
+    return float(cell) if _EXPONENT.fullmatch(cell) else plain(cell)
 
 
 def read_zeek(file: TextIO) -> Entries:

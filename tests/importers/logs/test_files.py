@@ -73,6 +73,19 @@ def test_a_column_with_a_padded_number_stays_text(imported):
     assert [(r["uid"], r["version"]) for r in done.records] == [("007", "1.10"), ("8", "1.2")]
 
 
+@pytest.mark.parametrize("cell", ["1.207", "1,207", "1 207", "0.50"])
+def test_a_number_in_doubt_stays_text_with_a_note(imported, cell):
+    done = imported({"a.csv": f"ts;uid;bytes;rtt\n1710763200;a;{cell};1e-05\n1710763201;b;9;2\n"})
+    assert [(r["bytes"], r["rtt"]) for r in done.records] == [(cell, 0.00001), ("9", 2)]
+    assert "a.csv:2: 'bytes' stays text" in done.err
+
+
+def test_an_array_is_read_past_a_refused_record(imported):
+    done = imported({"a.json": f'[{ONE},\n{{"a": NaN}},\n{TWO}]'}, "--skip-bad")
+    assert done.records == RECORDS
+    assert "a.json:2: left out: NaN" in done.err
+
+
 def test_a_long_array_is_read_in_pieces_and_keeps_its_lines(imported, monkeypatch):
     monkeypatch.setattr(jsonrecords, "_CHUNK", 50)
     text = "[\n" + ",\n".join([ONE] * 40 + ['{"uid": "C3", "ts": "soon"}'] + [TWO]) + "]"

@@ -38,6 +38,11 @@ def test_a_name_gets_one_stand_in_wherever_it_occurs(imported):
     assert cloud["userIdentity"]["arn"] == f"arn:aws:iam::{cloud['recipientAccountId']}:user/{user}"
 
 
+def test_a_name_is_replaced_after_the_escape_of_a_url(imported):
+    done = imported([records()[1] | {"url": "/?u=%22jsmith%22"}], "--pseudonymise")
+    assert done.records[0]["url"] == f"/?u=%22{next(iter(done.resources['account']))}%22"
+
+
 def test_no_guess_at_a_name_can_be_checked(imported):
     one = imported(records(), "--pseudonymise", world="one")
     two = imported(records("mbolton", "HR-PC2", "globex"), "--pseudonymise", world="two")
