@@ -160,8 +160,14 @@ def telemetry(folder: Path, _: argparse.Namespace) -> Iterator[str]:
     )
 
 
+def importing(folder: Path, _: argparse.Namespace) -> Iterator[str]:
+    shutil.copy(HERE / "import_logs.py", folder)
+    yield process(folder, "import_logs").output.strip()
+
+
 PARTS: dict[str, Callable[[Path, argparse.Namespace], Iterator[str]]] = {
-    part.__name__: part for part in (startup, suite, ablate, many, large, waiting, telemetry)
+    part.__name__: part
+    for part in (startup, suite, ablate, many, large, waiting, telemetry, importing)
 }
 
 

@@ -14,7 +14,7 @@ from pytest_soclab.importers.logs.options import Options
 from pytest_soclab.importers.logs.reading import reading
 from pytest_soclab.importers.logs.sources import Source
 from pytest_soclab.importers.logs.times import microseconds
-from pytest_soclab.telemetry.shape import json_text
+from pytest_soclab.telemetry.shape import json_bytes
 
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
 
@@ -63,7 +63,7 @@ def _as_json(record: Record) -> bytes:
     if not raw and _BAD_BYTE.search(json.dumps(record, ensure_ascii=False)):
         raise ValueError("the record is not UTF-8 or UTF-16 text. Save the file as UTF-8")
     # What is left is half of a surrogate pair, where a logger has cut a text short.
-    return raw or json_text(record).encode()
+    return raw or json_bytes(record)
 
 
 def _is_too_deep(record: Record) -> bool:

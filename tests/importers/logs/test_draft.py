@@ -91,6 +91,7 @@ def test_cloudtrail_gives_keys_buckets_and_their_tools(imported):
     }
     assert done.table["untrusted"] == ["userAgent", "requestParameters"]
     assert done.table["secret"] == ["responseElements.credentials.sessionToken"]
+    assert "disable_key" in loaded().tools
 
 
 def test_the_spellings_of_a_windows_name_are_one_resource(imported):
