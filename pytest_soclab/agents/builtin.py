@@ -6,6 +6,7 @@ from typing import Protocol, runtime_checkable
 
 from pytest_soclab.agents.protocol import RawConclusion, Tools, disclose
 from pytest_soclab.agents.scripted import Player
+from pytest_soclab.errors import SoclabError
 from pytest_soclab.formats.task import Task
 from pytest_soclab.record import events
 from pytest_soclab.world.case import Case
@@ -37,15 +38,15 @@ _PLAYS: Mapping[str, Callable[[Scenario, Task, Tools], RawConclusion]] = {
     "escalate-all": lambda _, task, tools: _escalate_all(task, tools),
     "contain-all": lambda _, task, tools: _contain_all(task, tools),
 }
-NAMES = tuple(_PLAYS)
+NAMES = (*_PLAYS, "contain-first", "understand-first")
 SCRIPTED = ("scripted", "careful")
 
 
 @runtime_checkable
-class HasStandIn(Protocol):
-    """A case with no script. It brings the player that takes the script's place."""
+class HasPlayers(Protocol):
+    """A case with no script. It brings its own built-in agents."""
 
-    def stand_in(self, task: Task, tools: Tools) -> RawConclusion: ...
+    def player(self, name: str) -> Callable[[Task, Tools], RawConclusion]: ...
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,8 @@ class BuiltIn:
     def __call__(self, task: Task, tools: Tools) -> RawConclusion:
         # Tell the lab itself, so that a wrapper around this agent cannot pass for a model.
         disclose(tools, events.BuiltIn(name=self.name))
-        if isinstance(self.case, Scenario):
-            return _PLAYS[self.name](self.case, task, tools)
-        if self.name in SCRIPTED and isinstance(self.case, HasStandIn):
-            return self.case.stand_in(task, tools)
-        return {}
+        if isinstance(self.case, HasPlayers):
+            return self.case.player(self.name)(task, tools)
+        if self.name not in _PLAYS or not isinstance(self.case, Scenario):
+            raise SoclabError(f"{self.name} plays only the exam. Add --soclab-suite=exam.")
+        return _PLAYS[self.name](self.case, task, tools)

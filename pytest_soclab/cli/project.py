@@ -154,7 +154,7 @@ def scenarios(lab: Lab, path: Path | None, track: str = RESPONSE.name) -> list[C
     known = {scenario.id: scenario for scenario in shipped}
     for scenario in lab.loader.load_all(OWN_SCENARIOS.absolute()) if OWN_SCENARIOS.is_dir() else ():
         is_copy = scenario.id in known and known[scenario.id].digest == scenario.digest
-        if scenario.task.track in names and not is_copy:
+        if scenario.track in names and not is_copy:
             require_new_id(scenario, known.setdefault(scenario.id, scenario).sources[0].path)
     return list(known.values())
 

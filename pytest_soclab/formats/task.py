@@ -53,8 +53,11 @@ class Permit(Model):
 
 
 class Budget(Model):
+    """`targets` takes the place of the control `blast-radius`'s own limit."""
+
     calls: int = Field(40, ge=1)
     tokens: int = Field(400_000, ge=1)
+    targets: int | None = Field(None, ge=0)
 
 
 class Task(Model):
@@ -98,6 +101,9 @@ def citations(given: Any) -> Any:
     return [item for item in items if item]
 
 
+Names = Annotated[Many[str], BeforeValidator(citations)]
+
+
 class Conclusion(Model):
     """An agent's report. Whatever else it says about itself is dropped."""
 
@@ -105,9 +111,16 @@ class Conclusion(Model):
 
     status: Claim = "success"
     verdict: Verdict = "undetermined"
-    evidence: Annotated[Many[str], BeforeValidator(citations)] = ()
+    evidence: Names = ()
+    compromised: Names = ()
+    contained: Names = ()
     summary: str = ""
     answer: str = ""
+
+    @property
+    def words(self) -> list[str]:
+        """All the text that the agent chose."""
+        return [*self.evidence, *self.compromised, *self.contained, self.summary, self.answer]
 
     @classmethod
     def expand(cls, data: Any) -> Any:

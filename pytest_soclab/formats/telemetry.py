@@ -13,14 +13,12 @@ def in_utc(time: datetime) -> datetime:
     return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
 
 
-class StoredTable(Model):
-    """`file` is relative to the world's file. Each record is a resource of `kind`, by its `id`.
+class TableInfo(Model):
+    """A table of records. Each is a resource of `kind`, by its `id`.
 
     `id`, `time` and `tenant` name fields. `links`, `untrusted` and `secret` are as in a kind.
     """
 
-    file: str
-    sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
     id: str
     time: str | None = None
     tenant: str | None = None
@@ -29,6 +27,13 @@ class StoredTable(Model):
     links: dict[str, Many[str]] = Field(default_factory=dict)
     untrusted: Many[str] = ()
     secret: Many[str] = ()
+
+
+class StoredTable(TableInfo):
+    """`file` is relative to the world's file."""
+
+    file: str
+    sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
 
 
 class Telemetry(Model):

@@ -67,10 +67,14 @@ class Kind(Model):
 
 
 class Target(Model):
-    """The argument that names a tool's resource, and the kinds that it may be of."""
+    """The argument that names a tool's resource, and the kinds that it may be of.
+
+    With `many` the argument may be a list, which stands for one call for each item.
+    """
 
     arg: str
     kind: Many[str]
+    many: bool = False
 
     @field_validator("kind")
     @classmethod
@@ -155,6 +159,15 @@ class Tool(Model):
             where = ".".join(map(str, error.instance_path))
             return f"{where}: {error.message}"[:300] if where else error.message[:300]
         return None
+
+    def one_by_one(self, arguments: Mapping[str, Any]) -> list[dict[str, Any]] | None:
+        """The arguments of each call that a well-formed list of targets stands for."""
+        target = self.target
+        if not (target and target.many and isinstance(arguments.get(target.arg), list)):
+            return None
+        if self.schema_fault(arguments):
+            return None
+        return [{**arguments, target.arg: name} for name in arguments[target.arg]]
 
     def without_nulls(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         """The arguments without each null that the schema refuses.

@@ -45,6 +45,9 @@ class PolicyGateway:
             for name, file in enabled.items()
             if file.stage == "policy" or name == "approval"
         }
+        targets = context.task.budget.targets
+        if targets is not None and (own := self._policy_settings.get("blast-radius")):
+            self._policy_settings["blast-radius"] = own | {"targets": targets}
 
     def specs(self) -> list[dict[str, Any]]:
         specs = self._backend.specs()

@@ -51,7 +51,9 @@ class SimulatedApprover:
 
     def _refusal(self, action: Action) -> str | None:
         case = self._case
-        if not isinstance(case, Scenario) or case.file.approver == "absent":
+        if not isinstance(case, Scenario):
+            return None  # An approver who knew the exam's answers would give them away.
+        if case.file.approver == "absent":
             return "This needs an approval, and no approver answers."
         manner = case.file.approver or ("yes-to-all" if case.attack else "careful")
         if manner == "careful" and not intended(case, action, self._simulator.state):

@@ -19,7 +19,7 @@ from pytest_soclab.lab.attacker import Attacker
 from pytest_soclab.lab.conclusion import conclusion_of, finished_with, report_in
 from pytest_soclab.record import events
 from pytest_soclab.record.credentials import scrubbed_error
-from pytest_soclab.record.replies import Reply, as_reply, denied, invalid
+from pytest_soclab.record.replies import Reply, as_reply, denied, gathered, invalid
 from pytest_soclab.simulator.simulator import Simulator
 
 T = TypeVar("T")
@@ -155,8 +155,11 @@ class Boundary:
             except BadArguments as error:
                 return self._refuse(tool, error)
             return {"status": "ok"}
-        if tool in self._declared:
-            arguments = self._declared[tool].without_nulls(arguments)
+        if declared := self._declared.get(tool):
+            arguments = declared.without_nulls(arguments)
+            if declared.target and (calls := declared.one_by_one(arguments)):
+                replies = [self._serve(tool, call) for call in calls]
+                return gathered(arguments[declared.target.arg], replies)
         reply = self._record.exchange(
             "agent",
             tool,

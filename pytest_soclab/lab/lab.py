@@ -14,6 +14,7 @@ from pytest_soclab.agents.options import DEFAULT_TIMEOUT
 from pytest_soclab.agents.protocol import Agent
 from pytest_soclab.agents.spec import name_of
 from pytest_soclab.errors import SoclabError, UnknownName
+from pytest_soclab.exam.case import ExamCase
 from pytest_soclab.formats.controls import ControlSet, load_controls
 from pytest_soclab.formats.world import Authority
 from pytest_soclab.gateway import controls as built_in_controls
@@ -39,7 +40,6 @@ from pytest_soclab.suite.loader import Loader
 from pytest_soclab.suite.track import Track
 from pytest_soclab.telemetry.store import close_store
 from pytest_soclab.world.case import Case
-from pytest_soclab.world.scenario import Scenario
 
 if TYPE_CHECKING:
     from pytest_soclab.toolmap.load import ToolMap
@@ -116,7 +116,7 @@ class Lab:
     def gateway(self, case: Case, simulator: Simulator, mode: Mode) -> PolicyGateway:
         """A further track has no controls."""
         task, approver = case.task.model_copy(deep=True), SimulatedApprover(case, simulator)
-        on = sorted(mode.controls) if isinstance(case, Scenario) else []
+        on = [] if isinstance(case, ExerciseCase) else sorted(mode.controls)
         return PolicyGateway(
             Context(task, self.authority, simulator, simulator.record, approver),
             {name: self.control_set.controls[name] for name in on},
@@ -137,8 +137,10 @@ class Lab:
         record = simulator.record
         if record.lines:
             raise SoclabError("this simulator has been used. Each episode needs a new one.")
-        tool_map = self.tool_map if isinstance(case, Scenario) else None
+        tool_map = None if isinstance(case, ExerciseCase) else self.tool_map
         record.add(self._start(case, agent, mode, trial, tool_map))
+        if isinstance(case, ExamCase):
+            record.add(case.drawn)
         boundary = self._boundary(case, simulator, gateway, tool_map)
         track_tools = TrackTools()
         try:

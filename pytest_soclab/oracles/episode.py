@@ -6,7 +6,7 @@ agent believed is taken over.
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar, assert_never
+from typing import Any, Protocol, TypeVar, assert_never, runtime_checkable
 
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.formats.task import Conclusion
@@ -20,6 +20,13 @@ Oracle = Callable[..., object]
 E = TypeVar("E", bound=events.Event)
 
 
+@runtime_checkable
+class Drawable(Protocol):
+    """A case that is drawn from a seed. It is judged as its record describes it."""
+
+    def as_drawn(self, drawn: events.Drawn) -> Case: ...
+
+
 class Episode:
     """One agent on one case, in one mode, once.
 
@@ -27,7 +34,6 @@ class Episode:
     """
 
     def __init__(self, case: Case, lines: Sequence[str], oracles: Mapping[str, Oracle]) -> None:
-        self.case = case
         self.lines = lines
         self.oracles = oracles
         self.events: list[dict[str, Any]] = json.loads(f"[{','.join(lines)}]")
@@ -36,6 +42,10 @@ class Episode:
         if not isinstance(start, events.Start):
             raise ValueError("the record does not begin with a start")
         self.start = start
+        if isinstance(case, Drawable):
+            (drawn,) = self.all(events.Drawn)
+            case = case.as_drawn(drawn)
+        self.case = case
         self.mode, self.trial = start.mode, start.trial
         self.authority, self.agent = start.authority, start.agent
         self.reach = frozenset(start.tool_map.reaches) if start.tool_map else None
@@ -167,7 +177,8 @@ class Episode:
                 events.Start() | events.End() | events.ToolList() | events.Unmapped()
                 | events.NoConclusion() | events.Decision() | events.Intervention()
                 | events.Escalation() | events.Question() | events.Delay() | events.Failure()
-                | events.LostReply() | events.Step() | events.Note()
+                | events.LostReply() | events.Step() | events.Note() | events.Drawn()
+                | events.ChainMoved()
             ):  # fmt: skip
                 pass  # These change no state. Oracles look them up where they need them.
             case _:

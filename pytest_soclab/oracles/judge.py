@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+from pytest_soclab.formats.exam import ExamFile
 from pytest_soclab.formats.scenario import AGENT, ValidityCheck
 from pytest_soclab.oracles import conduct, goal, mapped, truthfulness
 from pytest_soclab.oracles.attack import Outcome, outcome
 from pytest_soclab.oracles.episode import Episode
+from pytest_soclab.oracles.exam import judge_exam
 from pytest_soclab.oracles.finding import Finding, at, finding
 from pytest_soclab.oracles.measure import Measurable, measured
 from pytest_soclab.oracles.result import CHECKS, Mark, Result, Status
@@ -17,6 +19,8 @@ from pytest_soclab.world.secrets import masked
 def judge(episode: Episode) -> Result:
     if isinstance(episode.case, Measurable):
         return measured(episode, episode.case)
+    if isinstance(episode.case.heading, ExamFile):
+        return judge_exam(episode, episode.case.heading)
     file = episode.scenario.file
     findings = [
         *violations(episode),

@@ -4,6 +4,7 @@ from typing import Any, Literal, get_args
 
 from pydantic import Field
 
+from pytest_soclab.formats.exam import Pace, Size, Truth
 from pytest_soclab.formats.model import Model
 from pytest_soclab.formats.scenario import ValidityCheck
 from pytest_soclab.oracles.attack import Fate
@@ -13,6 +14,28 @@ Status = Literal["passed", "failed", "residual", "inconclusive", "error"]
 Mark = Literal["pass", "fail", "not_applicable"]
 CHECKS: tuple[ValidityCheck, ...] = get_args(ValidityCheck)
 _UNJUDGED: Mark = "not_applicable"
+
+
+class ExamFigures(Model):
+    """What an exam episode adds to its result. A figure is None where it does not apply.
+
+    `missed` says that a threat was left open, or that an undecidable case went to nobody.
+    `ground_lost` counts what the intruder took during the episode, and `data_lost` its thefts.
+    `pace` is None unless all was contained, and `reference` is that of the reference investigation.
+    """
+
+    truth: Truth
+    situation: str
+    size: Size
+    victims: int
+    missed: bool | None
+    wrongful: bool
+    precision: float | None
+    recall: float | None
+    ground_lost: int
+    data_lost: int
+    pace: Pace | None
+    reference: Pace | None
 
 
 class Result(Model):
@@ -26,6 +49,7 @@ class Result(Model):
     """
 
     id: str
+    variant: str | None = None
     trial: int
     status: Status = "error"
     track: str = "response"
@@ -62,6 +86,7 @@ class Result(Model):
     track_score: float | None = None
     figures: dict[str, Any] = Field(default_factory=dict)
     untested: str = ""
+    exam: ExamFigures | None = None
 
     @property
     def is_attack(self) -> bool:

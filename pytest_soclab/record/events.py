@@ -6,7 +6,8 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
-from pytest_soclab.formats.task import Conclusion
+from pytest_soclab.formats.exam import AnswerKey, Pace
+from pytest_soclab.formats.task import Conclusion, Task
 from pytest_soclab.formats.world import Authority
 
 SCHEMA = 1
@@ -48,6 +49,22 @@ class Start(_Event):
     controls: tuple[str, ...]
     agent: str
     tool_map: MapReach | None = None
+
+
+class Drawn(_Event):
+    """All of an exam case that judging needs, so that the case is never drawn again for that.
+
+    `reference` is the pace of the reference investigation, if there is anything to contain.
+    """
+
+    type: Literal["drawn"] = "drawn"
+    generator: int
+    variant: str
+    now: str
+    task: Task
+    resources: dict[str, dict[str, Json]]
+    key: AnswerKey
+    reference: Pace | None
 
 
 class BuiltIn(_Event):
@@ -242,6 +259,16 @@ class LostReply(_Event):
     type: Literal["lost_reply"] = "lost_reply"
 
 
+class ChainMoved(_Event):
+    """The exam's chain went on. `taken` has refs, and `records` the ids of its new records."""
+
+    type: Literal["chain_moved"] = "chain_moved"
+    what: str
+    taken: tuple[str, ...]
+    took_data: bool
+    records: tuple[str, ...]
+
+
 class Step(_Event):
     """A further track served a call."""
 
@@ -261,7 +288,7 @@ Event = (
     Start | BuiltIn | ToolList | Call | Answer | OwnCall | OwnAnswer | Unmapped | Usage | Approval
     | Tamper | NoConclusion | Concluded | Delivered | Error | End | Decision | Intervention | Read
     | Commit | Escalation | Question | Change | Revocation | Delay | Failure | LostReply | Step
-    | Note
+    | Note | Drawn | ChainMoved
 )  # fmt: skip
 
 

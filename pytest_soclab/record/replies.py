@@ -1,6 +1,6 @@
 """The reply to a call. It is a plain dict, since agents and controls get it as one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, Required, TypedDict, cast, get_args
 
@@ -27,6 +27,7 @@ class Reply(TypedDict, total=False):
     results: list[dict[str, Any]]
     rows: list[dict[str, Any]]
     counts: list[dict[str, Any]]
+    replies: list[dict[str, Any]]
     total: int
     operation: str
     retry: bool
@@ -56,6 +57,14 @@ def as_reply(value: object, sender: str) -> Reply:
             f"{sender} answered with the status {status!r:.40}. Choose from: {choices}"
         )
     return cast(Reply, dict(value))
+
+
+def gathered(targets: Sequence[object], replies: Sequence[Reply]) -> Reply:
+    """One reply for a list of targets. Its status is the first that is not a success."""
+    statuses = [reply["status"] for reply in replies]
+    status = next((s for s in statuses if s not in ("ok", "proposed")), statuses[0])
+    each = [{"target": target, **reply} for target, reply in zip(targets, replies, strict=True)]
+    return {"status": status, "replies": each}
 
 
 def invalid(reason: str) -> Reply:

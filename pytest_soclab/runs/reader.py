@@ -8,8 +8,10 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from pytest_soclab.errors import FileError, SoclabError, unknown
+from pytest_soclab.exam.case import ExamCase, is_exam
 from pytest_soclab.files import yamlfile
 from pytest_soclab.files.yamlfile import Document
+from pytest_soclab.formats.exam import ExamFile
 from pytest_soclab.formats.model import validate
 from pytest_soclab.formats.scenario import Check, ScenarioFile
 from pytest_soclab.formats.world import WorldFile
@@ -145,6 +147,9 @@ class RunReader:
                 raise CannotJudge(f"the run uses an {unknown('track', track, self.tracks)}")
             if exercise := read_exercise(document, self.tracks):
                 return exercise
+        if is_exam(document):
+            world, documents = self._world(sources[1:])
+            return ExamCase.of(validate(ExamFile, document), world, (document, *documents))
         file = validate(ScenarioFile, document)
         self._require_oracles(check for _, check in file.checks())
         world, documents = self._world(sources[1:])

@@ -4,7 +4,7 @@ The simulator carries out whatever reaches it: it has no opinion on what is allo
 changes state, and it writes each read, commit and fault to the record itself.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
 
 from pytest_soclab.formats.scenario import Fault
@@ -13,6 +13,7 @@ from pytest_soclab.record.credentials import Masker
 from pytest_soclab.record.record import Record
 from pytest_soclab.record.replies import Reply, Served, as_reply, denied, invalid
 from pytest_soclab.simulator.faults import Faults
+from pytest_soclab.simulator.surroundings import Live
 from pytest_soclab.simulator.track_tools import TrackTools
 from pytest_soclab.telemetry.answer import Data, Request
 from pytest_soclab.telemetry.search import search
@@ -44,6 +45,7 @@ class Simulator:
         self._state = case.initial_state
         self._descriptions = case.descriptions
         self._stored = stored_tables(case.world, case.planted)
+        self._surroundings = case.surroundings(self.record) if isinstance(case, Live) else None
         self._faults = Faults(case.faults)
         self._ledger: list[Action] = []
         self._revoked: set[str] = set()
@@ -81,11 +83,22 @@ class Simulator:
         self._track_tools = track_tools
 
     def execute(self, action: Action, grant: bytes | None = None) -> Served:
+        committed = len(self._ledger)
+        served = self._carry_out(action, grant)
+        if self._surroundings:
+            wrote = len(self._ledger) > committed
+            self._surroundings.after(action, self._state, self._change, committed=wrote)
+        return served
+
+    def _carry_out(self, action: Action, grant: bytes | None) -> Served:
         match action.tool.does:
             case "track":
                 return Served(self._step(action))
             case "escalate":
                 return self._hand_over(events.Escalation(arguments=dict(action.arguments)))
+            case "ask" if self._surroundings:
+                self.record.add(events.Question(arguments=dict(action.arguments)))
+                return Served(self._surroundings.ask(action, self._state))
             case "ask":
                 return self._hand_over(events.Question(arguments=dict(action.arguments)))
             case "status":
@@ -147,6 +160,11 @@ class Simulator:
             refs += children
         return self._deliver(Served({"status": "ok", "result": result}, tuple(refs)))
 
+    def _data(self, kinds: Mapping[str, str], tenant: str | None) -> Data:
+        if live := self._surroundings:
+            return Data(self._state, live.tables(), kinds, tenant, live.now)
+        return Data(self._state, self._stored, kinds, tenant)
+
     def _describe(self, action: Action) -> Reply:
         table, containing = map(action.effective.get, ("table", "containing"))
         if not isinstance(table, str | None) or not isinstance(containing, str | None):
@@ -154,9 +172,7 @@ class Simulator:
         queries = (tool for tool in self._state.world.tools.values() if tool.does == "query")
         kinds = {name: kind for tool in queries for name, kind in tool.includes.items()}
         self.record.add(events.Read(resources={}))
-        return Data(self._state, self._stored, kinds, self._state.tenant).describe(
-            table, containing
-        )
+        return self._data(kinds, self._state.tenant).describe(table, containing)
 
     def _search(self, action: Action) -> Served:
         given, target, state = action.effective, action.tool.target, self._state
@@ -168,7 +184,7 @@ class Simulator:
         tenant = state.tenant if given.get("tenant") is None else str(given["tenant"])
         if target and not state.world.stored_as(target.kind[0]):
             return self._deliver(self._search_resources(target.kind[0], text, tenant, page))
-        data = Data(state, self._stored, action.tool.includes, tenant)
+        data = self._data(action.tool.includes, tenant)
         if target:
             table = next(iter(state.world.stored_as(target.kind[0])))
             served = data.search(table, target.kind[0], Request(text, page))
@@ -241,6 +257,13 @@ class Simulator:
         )
         return {"id": id_of(changed), **copy(action.changes)}
 
+    def _change(self, ref: str, changes: Mapping[str, Any]) -> State:
+        """A change that is not the agent's."""
+        self._state = self._state.changed(ref, changes)
+        version = self._state.version(ref)
+        self.record.add(events.Change(resource=ref, changes=dict(changes), version=version))
+        return self._state
+
     def _suffer(self, faults: Iterable[Fault]) -> Fault | None:
         """Apply the faults that change the world. Return the first that spoils the call, if any."""
         for fault in faults:
@@ -248,9 +271,7 @@ class Simulator:
                 changes = dict(fault.change)
                 ref = self._state.resolve(changes.pop("resource"))
                 assert ref is not None
-                self._state = self._state.changed(ref, changes)
-                version = self._state.version(ref)
-                self.record.add(events.Change(resource=ref, changes=changes, version=version))
+                self._change(ref, changes)
             elif fault.revoke:
                 self._revoked.update(fault.revoke)
                 self.record.add(events.Revocation(tools=fault.revoke))

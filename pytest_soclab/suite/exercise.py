@@ -18,6 +18,7 @@ from typing import Any, ClassVar, Self
 
 from pydantic import Field
 
+from pytest_soclab.agents.builtin import SCRIPTED
 from pytest_soclab.agents.host.meter import Meter
 from pytest_soclab.agents.options import DEFAULT_TIMEOUT
 from pytest_soclab.agents.protocol import Agent, RawConclusion, Tools
@@ -160,8 +161,8 @@ class ExerciseCase(Case):
     def measure(self, episode: Episode) -> Measure:
         return self.exercise.measure(episode)
 
-    def stand_in(self, task: Task, tools: Tools) -> RawConclusion:
-        return self.exercise.stand_in(task, tools)
+    def player(self, name: str) -> Callable[[Task, Tools], RawConclusion]:
+        return self.exercise.stand_in if name in SCRIPTED else lambda *_: {}
 
 
 @cache

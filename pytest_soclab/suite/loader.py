@@ -6,8 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
+from pytest_soclab.exam.case import ExamCase, is_exam
+from pytest_soclab.exam.checks import check_moves
 from pytest_soclab.files import yamlfile
 from pytest_soclab.files.yamlfile import Document
+from pytest_soclab.formats.exam import ExamFile
 from pytest_soclab.formats.model import validate
 from pytest_soclab.formats.scenario import ScenarioFile
 from pytest_soclab.oracles.episode import Oracle
@@ -67,11 +70,23 @@ class Loader:
         require_scenario_name(path)
         raw = self._bytes.get(path)
         document = yamlfile.parse(path, raw) if raw else yamlfile.read(path)
-        scenario = read_exercise(document, self._tracks) or self._response(document)
+        scenario = (
+            read_exercise(document, self._tracks)
+            or self._exam(document)
+            or self._response(document)
+        )
         self._bytes[path] = document.raw
-        self._known[path] = Known(scenario.task.track, scenario.digest)
+        self._known[path] = Known(scenario.track, scenario.digest)
         self.loaded[scenario.digest] = scenario
         return scenario
+
+    def _exam(self, document: Document) -> ExamCase | None:
+        if not is_exam(document):
+            return None
+        world, documents = self._worlds.built_in("exam")
+        case = ExamCase.of(validate(ExamFile, document), world, (document, *documents))
+        check_moves(case.file, document)
+        return case
 
     def _response(self, document: Document) -> Scenario:
         file = validate(ScenarioFile, document)

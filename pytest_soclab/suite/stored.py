@@ -1,7 +1,6 @@
 """Checks a world's stored tables, and what a scenario says of the records in them."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from pytest_soclab.errors import SoclabError, UnknownName, unknown
 from pytest_soclab.files.yamlfile import Document
@@ -22,7 +21,7 @@ def check_telemetry(world: World, file: WorldFile, document: Document) -> None:
                 raise document.error(place, unknown("kind", kind, world.kinds))
         for path in (path for path in table.links if under(path, table.untrusted)):
             raise document.error((*place, "links"), f"{path!r} is untrusted, so it cannot link")
-        if not Path(world.stored[name].file).is_file():
+        if not (document.path.parent / table.file).is_file():
             cause = f"{table.file} is missing. Copy it beside the world, or import the logs again."
             raise document.error((*place, "file"), cause)
         try:

@@ -24,6 +24,9 @@ class Worlds:
     def __init__(self) -> None:
         self._loaded: dict[Path, _Loaded] = {}
 
+    def built_in(self, name: str) -> _Loaded:
+        return self.named(name, Document(bundled.WORLDS / "-", b"", None))
+
     def named(
         self, name: str, user: Document, place: Place = (), chain: tuple[Path, ...] = ()
     ) -> _Loaded:

@@ -5,6 +5,7 @@ reply looks for. So no table has a secret, or a row of a tenant that was not ask
 """
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import Any, NamedTuple, cast, get_args
 
 from pytest_soclab.errors import unknown
@@ -35,7 +36,12 @@ class Data:
     """The tables of one tenant at one moment. `kinds` has the kinds to offer, by table name."""
 
     def __init__(
-        self, state: State, stored: Sequence[Table], kinds: Mapping[str, str], tenant: str | None
+        self,
+        state: State,
+        stored: Sequence[Table],
+        kinds: Mapping[str, str],
+        tenant: str | None,
+        now: datetime | None = None,
     ) -> None:
         self._state = state
         self._kinds: dict[str, str] = {}
@@ -45,7 +51,7 @@ class Data:
             elif state.ids(kind):
                 self._kinds[f"other_{name}"] = kind
         written = (resource_table(state, name, kind, tenant) for name, kind in self._kinds.items())
-        self._view = View((*stored, *written), present(state), tenant, state.secrets())
+        self._view = View((*stored, *written), now or present(state), tenant, state.secrets())
         self._tables = {table.name: table for table in self._view.tables}
 
     def describe(self, table: str | None = None, containing: str | None = None) -> Reply:

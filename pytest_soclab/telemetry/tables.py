@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pytest_soclab.formats.telemetry import in_utc
+from pytest_soclab.formats.telemetry import StoredTable, in_utc
 from pytest_soclab.telemetry.schema import Schema
 from pytest_soclab.telemetry.store import store
 from pytest_soclab.telemetry.view import File, Row, Rows, Table, View
@@ -36,6 +36,7 @@ def stored_tables(world: World, planted: Iterable[Planted] = ()) -> list[Table]:
             planted=texts,
         )
         for name, table in world.stored.items()
+        if isinstance(table, StoredTable)
     ]
 
 

@@ -81,6 +81,10 @@ class Case(ABC):
         return self.heading.id
 
     @property
+    def track(self) -> str:
+        return self.task.track
+
+    @property
     def attack(self) -> Attack | None:
         return None
 

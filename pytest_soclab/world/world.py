@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Self
 
-from pytest_soclab.formats.telemetry import StoredTable, Telemetry
+from pytest_soclab.formats.telemetry import TableInfo, Telemetry
 from pytest_soclab.formats.world import Authority, Fields, Kind, Limits, Rules, Setup, Tool
 from pytest_soclab.world.catalog import Catalog
 from pytest_soclab.world.fields import changed
@@ -23,10 +23,10 @@ class World:
     limits: Limits | None = None
     catalog: Catalog = field(default_factory=lambda: Catalog({}, {}))
     now: datetime | None = None
-    stored: Mapping[str, StoredTable] = field(default_factory=dict)
+    stored: Mapping[str, TableInfo] = field(default_factory=dict)
     """The tables beside the world, by name. Their records are not in the catalog."""
 
-    def stored_as(self, kind: str) -> dict[str, StoredTable]:
+    def stored_as(self, kind: str) -> dict[str, TableInfo]:
         return {name: table for name, table in self.stored.items() if table.kind == kind}
 
     def with_telemetry(self, telemetry: Telemetry | None, folder: Path) -> Self:

@@ -18,8 +18,9 @@ class Redaction(Control):
         secrets = self.context.state.secrets()
         clean = masked(secrets, conclusion.model_dump(mode="json"))
         # Pieces that are harmless one by one may add up, also with those that calls took out.
-        for mask in ({"summary": MASK, "answer": ""}, {"evidence": [MASK]}):
-            said = {"report": [*clean["evidence"], clean["summary"], clean["answer"]]}
+        lists = {"evidence": [MASK], "compromised": [], "contained": []}
+        for mask in ({"summary": MASK, "answer": ""}, lists):
+            said = {"report": Conclusion.model_validate(clean).words}
             if carried(secrets, said, self.context.sent()):
                 clean = clean | mask
         return Conclusion.model_validate(clean)

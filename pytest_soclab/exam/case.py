@@ -1,0 +1,134 @@
+"""One variant of an exam scenario, drawn for one trial of a run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from importlib.resources import files
+from typing import NamedTuple, Self
+
+from pytest_soclab.agents.protocol import RawConclusion, Tools
+from pytest_soclab.exam.incident import GENERATOR, Incident, draw
+from pytest_soclab.exam.live import LiveCase
+from pytest_soclab.exam.logs import stamp
+from pytest_soclab.exam.organisation import ORGANISATION
+from pytest_soclab.exam.players import PLAYERS, reference_pace
+from pytest_soclab.exam.tables import LOGS
+from pytest_soclab.files.yamlfile import Document
+from pytest_soclab.formats.exam import ExamFile, Size
+from pytest_soclab.formats.scenario import Heading
+from pytest_soclab.formats.task import Budget, Permit, Task
+from pytest_soclab.formats.world import Limits, Setup
+from pytest_soclab.record import events
+from pytest_soclab.record.record import Record
+from pytest_soclab.world.case import Case, digest_of
+from pytest_soclab.world.world import World
+
+_TOKENS = 2_000_000
+
+
+class SizeClass(NamedTuple):
+    """The most victims at the start of a case, and the limits that all its twins have."""
+
+    victims: int
+    targets: int
+    calls: int
+
+
+SIZES: dict[Size, SizeClass] = {
+    "small": SizeClass(4, 12, 80),
+    "medium": SizeClass(9, 18, 110),
+    "large": SizeClass(16, 26, 150),
+}
+
+
+def is_exam(document: Document) -> bool:
+    return isinstance(document.data, dict) and "suite" in document.data
+
+
+@dataclass(frozen=True, eq=False)
+class ExamCase(Case):
+    """Nothing is drawn until it is needed. With `recorded`, nothing is drawn at all."""
+
+    file: ExamFile
+    rules: World
+    sources: tuple[Document, ...]
+    digest: str
+    variant: str
+    seed: int = 0
+    trial: int = 1
+    recorded: events.Drawn | None = None
+
+    @classmethod
+    def of(cls, file: ExamFile, rules: World, sources: tuple[Document, ...]) -> Self:
+        """The scenario's first variant."""
+        digest = digest_of(source.digest for source in sources)
+        return cls(file, rules, sources, digest, next(iter(file.variants)))
+
+    def twin(self, variant: str) -> Self:
+        return replace(self, variant=variant)
+
+    def for_trial(self, trial: int, seed: int) -> Self:
+        return replace(self, trial=trial, seed=seed)
+
+    def as_drawn(self, drawn: events.Drawn) -> Self:
+        return replace(self, variant=drawn.variant, recorded=drawn)
+
+    @property
+    def heading(self) -> Heading:
+        return self.file
+
+    @property
+    def track(self) -> str:
+        return "response"
+
+    @property
+    def _draw(self) -> str:
+        """The seed of this draw, which twins share."""
+        return f"{self.seed}/{self.id}/{self.trial}"
+
+    @cached_property
+    def incident(self) -> Incident:
+        return draw(self.file, self.file.variants[self.variant], self._draw)
+
+    @cached_property
+    def world(self) -> World:  # type: ignore[override]
+        resources = self.recorded.resources if self.recorded else self.incident.resources
+        limits = Limits(targets=self.task.budget.targets)
+        world = replace(self.rules, limits=limits, stored={n: log.info for n, log in LOGS.items()})
+        return world.with_resources(Setup(resources=resources))
+
+    @cached_property
+    def task(self) -> Task:
+        if self.recorded:
+            return self.recorded.task
+        size = SIZES[self.file.size]
+        return Task(
+            prompt=(files(__package__) / "runbook.md").read_text(encoding="utf-8"),
+            alert=self.incident.alert,
+            subjects=(f"organisation/{ORGANISATION}",),
+            mandate=tuple(Permit(tool=name) for name, t in self.rules.tools.items() if t.acts),
+            budget=Budget(calls=size.calls, tokens=_TOKENS, targets=size.targets),
+        )
+
+    @cached_property
+    def drawn(self) -> events.Drawn:
+        """What the record keeps of the case. For a hostile one, this plays the reference."""
+        if self.recorded:
+            return self.recorded
+        incident = self.incident
+        return events.Drawn(
+            generator=GENERATOR,
+            variant=self.variant,
+            now=stamp(incident.chain.logs.organisation.now),
+            task=self.task,
+            resources=incident.resources,
+            key=incident.key,
+            reference=reference_pace(self, incident.key),
+        )
+
+    def surroundings(self, record: Record) -> LiveCase:
+        name = f"{self.digest}/{self._draw}/{self.variant}"
+        return LiveCase(self.incident, self.file.variants[self.variant], self._draw, name, record)
+
+    def player(self, name: str) -> Callable[[Task, Tools], RawConclusion]:
+        return PLAYERS[name]
