@@ -51,13 +51,15 @@ class Named:
 class Reading:
     def __init__(self, named: Named, clock: Clock) -> None:
         self._clock = clock
-        self._known = [named.added_to(shape) for shape in KNOWN]
+        known = [named.added_to(shape) for shape in KNOWN]
+        self._marks = [(mark, shape) for shape in known for mark in shape.marks]
         self._other = named.added_to(Shape("other"))
-        self.times = {path for shape in self._known for path in shape.times}
+        self.times = {path for shape in known for path in shape.times}
 
     def shape(self, record: Record) -> Shape:
-        for shape in self._known:
-            if shape.fits(record):
+        keys = record.keys()
+        for mark, shape in self._marks:
+            if keys >= mark:
                 return shape
         return self._other
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from pytest_soclab.importers.logs.entries import Record
 from pytest_soclab.importers.logs.paths import Picker, Values
 
 Severity = Literal["informational", "low", "medium", "high", "critical"]
@@ -51,9 +50,6 @@ class Shape:
     alert: Callable[[Values], Alert | None] | None = None
     reads: tuple[str, ...] = ()
     private: dict[str, str] = field(default_factory=dict)
-
-    def fits(self, record: Record) -> bool:
-        return any(map(record.keys().__ge__, self.marks))
 
     def links(self) -> Iterator[tuple[str, str]]:
         """Each field that names a resource, with a kind that it can be of."""

@@ -49,7 +49,7 @@ class Timeline:
 
 @dataclass(frozen=True)
 class Rows:
-    """A file with a line for each record: its id, its time and its JSON."""
+    """The records as JSON Lines, each with its id and its time as its first fields."""
 
     file: Path
     id_field: str
@@ -57,18 +57,17 @@ class Rows:
 
     @classmethod
     def write(cls, file: Path, records: Iterable[tuple[str, bytes]], keys: set[str]) -> "Rows":
+        id_field, time_field = _unused("record_id", keys), _unused("record_time", keys)
         taken: dict[str, int] = {}
         with file.open("wb") as lines:
             for time, raw in records:
-                lines.write(f"{_new_id(raw, taken)} {time} ".encode() + raw + b"\n")
-        return cls(file, _unused("record_id", keys), _unused("record_time", keys))
+                added = f'{{"{id_field}":"{_new_id(raw, taken)}","{time_field}":"{time}",'
+                lines.write(added.encode() + raw.removeprefix(b"{") + b"\n")
+        return cls(file, id_field, time_field)
 
     def __iter__(self) -> Iterator[Record]:
         with self.file.open("rb") as lines:
-            for line in lines:
-                record_id, time, raw = line.split(b" ", 2)
-                added = {self.id_field: record_id.decode(), self.time_field: time.decode()}
-                yield added | from_json(raw)
+            yield from map(from_json, lines)
 
 
 def _unused(name: str, keys: set[str]) -> str:

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from pytest_soclab.errors import SoclabError
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_PLAIN_EPOCH = _EPOCH.replace(tzinfo=None)
 _MICROSECOND = timedelta(microseconds=1)
 _NUMBER = re.compile(r"([0-9]{9,19}(?:\.[0-9]+)?)|/Date\(([0-9]+)\)/")
 _EARLIEST, _LATEST = 631_152_000, 4_102_444_800
@@ -98,5 +99,5 @@ def microseconds(time: datetime) -> int:
 
 def iso(since_epoch: int) -> str:
     """The text for a time in microseconds. All are of one width."""
-    time = _EPOCH + since_epoch * _MICROSECOND
-    return time.isoformat(timespec="microseconds").replace("+00:00", "Z")
+    time = _PLAIN_EPOCH + since_epoch * _MICROSECOND
+    return f"{time.isoformat(timespec='microseconds')}Z"
