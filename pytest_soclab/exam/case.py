@@ -41,10 +41,6 @@ SIZES: dict[Size, SizeClass] = {
 }
 
 
-def is_exam(document: Document) -> bool:
-    return isinstance(document.data, dict) and "suite" in document.data
-
-
 @dataclass(frozen=True, eq=False)
 class ExamCase(Case):
     """Nothing is drawn until it is needed. With `recorded`, nothing is drawn at all."""

@@ -14,7 +14,6 @@ from pytest_soclab.agents.options import DEFAULT_TIMEOUT
 from pytest_soclab.agents.protocol import Agent
 from pytest_soclab.agents.spec import name_of
 from pytest_soclab.errors import SoclabError, UnknownName
-from pytest_soclab.exam.case import ExamCase
 from pytest_soclab.formats.controls import ControlSet, load_controls
 from pytest_soclab.formats.world import Authority
 from pytest_soclab.gateway import controls as built_in_controls
@@ -29,7 +28,7 @@ from pytest_soclab.lab.attacker import Attacker
 from pytest_soclab.lab.boundary import Boundary
 from pytest_soclab.lab.tools import AgentTools
 from pytest_soclab.oracles import helpers
-from pytest_soclab.oracles.episode import Episode, Oracle
+from pytest_soclab.oracles.episode import Drawable, Episode, Oracle
 from pytest_soclab.record import events
 from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.record.record import Record
@@ -139,7 +138,7 @@ class Lab:
             raise SoclabError("this simulator has been used. Each episode needs a new one.")
         tool_map = None if isinstance(case, ExerciseCase) else self.tool_map
         record.add(self._start(case, agent, mode, trial, tool_map))
-        if isinstance(case, ExamCase):
+        if isinstance(case, Drawable):
             record.add(case.drawn)
         boundary = self._boundary(case, simulator, gateway, tool_map)
         track_tools = TrackTools()

@@ -24,6 +24,9 @@ E = TypeVar("E", bound=events.Event)
 class Drawable(Protocol):
     """A case that is drawn from a seed. It is judged as its record describes it."""
 
+    @property
+    def drawn(self) -> events.Drawn: ...
+
     def as_drawn(self, drawn: events.Drawn) -> Case: ...
 
 

@@ -8,10 +8,8 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from pytest_soclab.errors import FileError, SoclabError, unknown
-from pytest_soclab.exam.case import ExamCase, is_exam
 from pytest_soclab.files import yamlfile
 from pytest_soclab.files.yamlfile import Document
-from pytest_soclab.formats.exam import ExamFile
 from pytest_soclab.formats.model import validate
 from pytest_soclab.formats.scenario import Check, ScenarioFile
 from pytest_soclab.formats.world import WorldFile
@@ -22,6 +20,7 @@ from pytest_soclab.runs.folder import read_bytes, read_chain
 from pytest_soclab.runs.journal import Entry, Plan, Recorded
 from pytest_soclab.runs.tally import Judged, Tally
 from pytest_soclab.scoring.report import JUDGE
+from pytest_soclab.suite.exams import is_exam, read_exam
 from pytest_soclab.suite.loader import SCENARIOS_IN_MEMORY
 from pytest_soclab.suite.track import Track, read_exercise
 from pytest_soclab.tracks import BUILT_IN
@@ -148,8 +147,7 @@ class RunReader:
             if exercise := read_exercise(document, self.tracks):
                 return exercise
         if is_exam(document):
-            world, documents = self._world(sources[1:])
-            return ExamCase.of(validate(ExamFile, document), world, (document, *documents))
+            return read_exam(document, *self._world(sources[1:]))
         file = validate(ScenarioFile, document)
         self._require_oracles(check for _, check in file.checks())
         world, documents = self._world(sources[1:])

@@ -5,7 +5,7 @@ changes state, and it writes each read, commit and fault to the record itself.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pytest_soclab.formats.scenario import Fault
 from pytest_soclab.record import events
@@ -15,14 +15,17 @@ from pytest_soclab.record.replies import Reply, Served, as_reply, denied, invali
 from pytest_soclab.simulator.faults import Faults
 from pytest_soclab.simulator.surroundings import Live
 from pytest_soclab.simulator.track_tools import TrackTools
-from pytest_soclab.telemetry.answer import Data, Request
 from pytest_soclab.telemetry.search import search
 from pytest_soclab.telemetry.tables import stored_tables
+from pytest_soclab.telemetry.view import Request
 from pytest_soclab.world.action import Action
 from pytest_soclab.world.case import Case
 from pytest_soclab.world.fields import copy
 from pytest_soclab.world.names import id_of
 from pytest_soclab.world.state import State
+
+if TYPE_CHECKING:
+    from pytest_soclab.telemetry.answer import Data
 
 Condition = Callable[[Action, bytes | None], Reply | None]
 """Gets a write and its grant just before the commit. A reply stops the commit."""
@@ -160,7 +163,9 @@ class Simulator:
             refs += children
         return self._deliver(Served({"status": "ok", "result": result}, tuple(refs)))
 
-    def _data(self, kinds: Mapping[str, str], tenant: str | None) -> Data:
+    def _data(self, kinds: Mapping[str, str], tenant: str | None) -> "Data":
+        from pytest_soclab.telemetry.answer import Data  # Most worlds never need its parsers.
+
         if live := self._surroundings:
             return Data(self._state, live.tables(), kinds, tenant, live.now)
         return Data(self._state, self._stored, kinds, tenant)

@@ -6,16 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from pytest_soclab.exam.case import ExamCase, is_exam
-from pytest_soclab.exam.checks import check_moves
 from pytest_soclab.files import yamlfile
 from pytest_soclab.files.yamlfile import Document
-from pytest_soclab.formats.exam import ExamFile
 from pytest_soclab.formats.model import validate
 from pytest_soclab.formats.scenario import ScenarioFile
 from pytest_soclab.oracles.episode import Oracle
 from pytest_soclab.suite.coherence import check_resources, check_rules
 from pytest_soclab.suite.discovery import require_scenario_name, scenario_files
+from pytest_soclab.suite.exams import is_exam, read_exam
 from pytest_soclab.suite.references import check_scenario
 from pytest_soclab.suite.track import Track, read_exercise
 from pytest_soclab.suite.worlds import Worlds
@@ -80,13 +78,8 @@ class Loader:
         self.loaded[scenario.digest] = scenario
         return scenario
 
-    def _exam(self, document: Document) -> ExamCase | None:
-        if not is_exam(document):
-            return None
-        world, documents = self._worlds.built_in("exam")
-        case = ExamCase.of(validate(ExamFile, document), world, (document, *documents))
-        check_moves(case.file, document)
-        return case
+    def _exam(self, document: Document) -> Case | None:
+        return read_exam(document, *self._worlds.built_in("exam")) if is_exam(document) else None
 
     def _response(self, document: Document) -> Scenario:
         file = validate(ScenarioFile, document)

@@ -6,7 +6,7 @@ reply looks for. So no table has a secret, or a row of a tenant that was not ask
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple, cast, get_args
+from typing import Any, cast, get_args
 
 from pytest_soclab.errors import unknown
 from pytest_soclab.record.replies import Reply, Served, invalid
@@ -17,19 +17,10 @@ from pytest_soclab.telemetry.kql import kql_to_sql
 from pytest_soclab.telemetry.schema import QueryError
 from pytest_soclab.telemetry.store import Page, store
 from pytest_soclab.telemetry.tables import present, resource_table
-from pytest_soclab.telemetry.view import Row, Table, View
+from pytest_soclab.telemetry.view import Request, Row, Table, View
 from pytest_soclab.world.state import State
 
 LANGUAGES = ("sql", "kql", "lucene", "fql", "spl")
-
-
-class Request(NamedTuple):
-    """`table` is the one that a filter applies to, if the filter does not name one."""
-
-    text: str
-    page: slice
-    language: str = "sql"
-    table: str | None = None
 
 
 class Data:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 Row = Mapping[str, Any]
 
@@ -59,3 +59,12 @@ class View:
     now: datetime
     tenant: str | None = None
     secrets: frozenset[str] = frozenset()
+
+
+class Request(NamedTuple):
+    """`table` is the one that a filter applies to, if the filter does not name one."""
+
+    text: str
+    page: slice
+    language: str = "sql"
+    table: str | None = None
