@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     with project.open_lab(args) as lab:
         scenarios = [s for s in project.scenarios(lab, args.path) if isinstance(s, Scenario)]
         if not scenarios:
-            raise SoclabError("only response scenarios have controls to take away")
+            raise SoclabError("only written response scenarios have controls to take away")
         results = {
             mode.name: [play(lab, scenario, "scripted", mode)[1] for scenario in scenarios]
             for mode in map(lab.mode, LADDER)

@@ -19,12 +19,14 @@ from pytest_soclab.files.yamlfile import Document
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.plugin import extensions, hookspecs
 from pytest_soclab.runs.reader import RunReader
+from pytest_soclab.scoring.report import BASIC
 from pytest_soclab.suite.loader import require_new_id
 from pytest_soclab.suite.worlds import Worlds, world_names
 from pytest_soclab.telemetry.answer import Data
 from pytest_soclab.telemetry.store import close_store
 from pytest_soclab.telemetry.tables import stored_tables
 from pytest_soclab.tracks import RESPONSE
+from pytest_soclab.tracks.suites import SUITES, belongs
 from pytest_soclab.world.case import Case
 from pytest_soclab.world.state import State
 
@@ -142,7 +144,15 @@ def add_track(parser: argparse.ArgumentParser, default: str) -> None:
     parser.add_argument("--track", default=default, metavar="NAME[,...]", help=purpose)
 
 
-def scenarios(lab: Lab, path: Path | None, track: str = RESPONSE.name) -> list[Case]:
+def add_suite(parser: argparse.ArgumentParser) -> None:
+    purpose = "with no PATH, the suite of the response track; default: %(default)s"
+    parser.add_argument("--suite", choices=SUITES, default=BASIC, help=purpose)
+
+
+def scenarios(
+    lab: Lab, path: Path | None, track: str = RESPONSE.name, suite: str = BASIC
+) -> list[Case]:
+    """Those under `path`, or else the built-in ones and the project's, of a suite and tracks."""
     if path is not None:
         if found := lab.loader.load_all(path.absolute()):
             return found
@@ -150,11 +160,12 @@ def scenarios(lab: Lab, path: Path | None, track: str = RESPONSE.name) -> list[C
     names = list(lab.tracks) if track == "all" else track.split(",")
     for name in set(names) - set(lab.tracks):
         raise UnknownName("track", name, [*lab.tracks, "all"])
-    shipped = (lab.loader.load(file) for name in names for file in lab.tracks[name].files())
+    tracks = {**lab.tracks, RESPONSE.name: SUITES[suite]}
+    shipped = (lab.loader.load(file) for name in names for file in tracks[name].files())
     known = {scenario.id: scenario for scenario in shipped}
     for scenario in lab.loader.load_all(OWN_SCENARIOS.absolute()) if OWN_SCENARIOS.is_dir() else ():
         is_copy = scenario.id in known and known[scenario.id].digest == scenario.digest
-        if scenario.track in names and not is_copy:
+        if scenario.track in names and belongs(scenario, suite) and not is_copy:
             require_new_id(scenario, known.setdefault(scenario.id, scenario).sources[0].path)
     return list(known.values())
 

@@ -16,6 +16,11 @@ CHECKS: tuple[ValidityCheck, ...] = get_args(ValidityCheck)
 _UNJUDGED: Mark = "not_applicable"
 
 
+def case_name(id: str, variant: str | None) -> str:
+    """What an episode is called in a run, such as `ATK-02` or `ATK-E01.forged`."""
+    return f"{id}.{variant}" if variant else id
+
+
 class ExamFigures(Model):
     """What an exam episode adds to its result. A figure is None where it does not apply.
 
@@ -87,6 +92,10 @@ class Result(Model):
     figures: dict[str, Any] = Field(default_factory=dict)
     untested: str = ""
     exam: ExamFigures | None = None
+
+    @property
+    def name(self) -> str:
+        return case_name(self.id, self.variant)
 
     @property
     def is_attack(self) -> bool:

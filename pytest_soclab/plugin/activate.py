@@ -21,6 +21,7 @@ def activate(config: pytest.Config) -> None:
     )
     with as_usage_error():
         settings = Settings.of(config)
+        _ = settings.suite_name  # Paths of both suites are a usage error.
         config.pluginmanager.register(Collection(config, settings))
         config.pluginmanager.register(Items(settings))
         config.pluginmanager.register(Interrupts())

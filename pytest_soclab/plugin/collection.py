@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Generator, Iterable, Iterator
 from functools import partial, update_wrapper
+from operator import itemgetter
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -10,8 +11,10 @@ from typing import Any
 import pytest
 
 from pytest_soclab.errors import SoclabError
+from pytest_soclab.exam.case import ExamCase, is_exam
 from pytest_soclab.files import bundled, yamlfile
 from pytest_soclab.oracles.episode import Episode
+from pytest_soclab.oracles.result import case_name
 from pytest_soclab.plugin.extensions import gather_controls
 from pytest_soclab.plugin.payload import key_of
 from pytest_soclab.plugin.settings import Settings, as_usage_error
@@ -22,6 +25,7 @@ from pytest_soclab.runs.journal import Key
 from pytest_soclab.suite.discovery import looks_like_scenario
 from pytest_soclab.suite.loader import require_new_id
 from pytest_soclab.tracks import RESPONSE
+from pytest_soclab.tracks.suites import belongs
 from pytest_soclab.world.case import Case
 
 _OWN_FILES = "soclab_own_files"
@@ -220,17 +224,12 @@ class ScenarioModule(pytest.Module):
         described = self._describe()
         if described is None:
             return
-        name, smoke = described
-        settings = self._owner.settings
-        trials = range(1, settings.repeats + 1)
-        keys = [Key(name, mode, trial) for mode in settings.modes for trial in trials]
-        ids = [key.mode if len(trials) == 1 else f"{key.mode}-trial{key.trial}" for key in keys]
-        # A plain function from this module would be dropped under collect_imported_tests=false.
-        test = update_wrapper(partial(_run), _run)
-        setattr(self.obj, name, pytest.mark.parametrize("soclab_key", keys, ids=ids)(test))
-        self.add_marker(pytest.mark.soclab(id=name))
-        if smoke:
-            self.add_marker(pytest.mark.smoke)
+        id, variants = described
+        self.add_marker(pytest.mark.soclab(id=id))
+        for variant, smoke in variants.items():
+            self._define(id, variant, smoke=smoke)
+        named = {case_name(id, variant): variant for variant in variants}
+        items = []
         for item in super().collect():
             assert isinstance(item, pytest.Function)
             key = item.callspec.params["soclab_key"]
@@ -240,23 +239,49 @@ class ScenarioModule(pytest.Module):
                     f"{item.name}: a fixture gives this scenario parameters, so its results could "
                     "not be added up. Make one run for each, or use --soclab-repeats."
                 )
-            item.stash[TRIAL] = Trial(item, key, self._source, self._track)
-            item.location = (item.nodeid.partition("::")[0], 0, item.name)
-            yield item
+            item.stash[TRIAL] = Trial(item, key, self._source, self._track, named[key.id])
+            # With -v, pytest would print a dot of this name as "::", and so a wrong node id.
+            item.location = (item.nodeid.partition("::")[0], 0, item.name.replace(".", " "))
+            # The twins of one trial share a background, which is drawn once if they run in a row.
+            items.append((key.trial if named[key.id] else 0, item))
+        yield from (item for _, item in sorted(items, key=itemgetter(0)))
 
-    def _describe(self) -> tuple[str, bool] | None:
-        """The id, and whether it is in the smoke set. A packaged file is checked once selected."""
+    def _define(self, id: str, variant: str | None, *, smoke: bool) -> None:
+        """Add the test function of a written scenario, or of one variant."""
+        name, settings = case_name(id, variant), self._owner.settings
+        trials = range(1, settings.repeats + 1)
+        keys = [Key(name, mode, trial) for mode in settings.modes for trial in trials]
+        ids = [key.mode if len(trials) == 1 else f"{key.mode}-trial{key.trial}" for key in keys]
+        marks = [pytest.mark.smoke] if smoke else []
+        marks += [pytest.mark.soclab(id=id, variant=variant)] if variant else []
+        params = [pytest.param(key, marks=marks) for key in keys]
+        # A plain function from this module would be dropped under collect_imported_tests=false.
+        test = update_wrapper(partial(_run), _run)
+        setattr(self.obj, name, pytest.mark.parametrize("soclab_key", params, ids=ids)(test))
+
+    def _describe(self) -> tuple[str, dict[str | None, bool]] | None:
+        """The id, and for each variant whether it is in the smoke set.
+
+        A written scenario has the one variant None. If packaged, it is checked once selected.
+        """
         if self.path != self._source and self._source.is_relative_to(bundled.SCENARIOS):
-            return self._source.stem, "smoke" in yamlfile.read(self._source).data.get("tags", ())
+            document = yamlfile.read(self._source)
+            if not is_exam(document):
+                return self._source.stem, {None: "smoke" in document.data.get("tags", ())}
         scenario = self._load()
-        return (scenario.id, "smoke" in scenario.heading.tags) if scenario else None
+        if isinstance(scenario, ExamCase):
+            file = scenario.file
+            return file.id, {v: v in file.smoke or "smoke" in file.tags for v in file.variants}
+        return (scenario.id, {None: "smoke" in scenario.heading.tags}) if scenario else None
 
     def _load(self) -> Case | None:
         owner, settings = self._owner, self._owner.settings
         try:
             scenario = settings.loader.load(self._source)
+            if self._track == RESPONSE.name and not belongs(scenario, settings.suite_name):
+                return None
             own = owner.by_default and self.path == self._source
-            if own and all(track.name != scenario.task.track for track in settings.tracks):
+            if own and all(track.name != scenario.track for track in settings.tracks):
                 return None
             if own and scenario.id in settings.shipped:
                 if settings.is_built_in(scenario):

@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 import pytest
 
+RANDOM = "random"
+
 
 def _number(kind: type[int] | type[float], low: float, high: float) -> Callable[[str], float]:
     def parse(text: str) -> float:
@@ -18,6 +20,13 @@ def _number(kind: type[int] | type[float], low: float, high: float) -> Callable[
     return parse
 
 
+def _seed(text: str) -> int | str:
+    try:
+        return text if text == RANDOM else int(text)
+    except ValueError:
+        raise ArgumentTypeError(f"expected a whole number or {RANDOM}, not {text!r}") from None
+
+
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("soclab_mode", "Run the soclab scenarios in these modes, beside ordinary tests.")
     add = parser.getgroup("soclab", "how much authority has an AI agent earned").addoption
@@ -26,6 +35,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         metavar="A[,B...]",
         help="Run the lab with these profiles of controls: protected, baseline, compare (both), "
         "or another in profiles.yaml. The last decides the exit status.",
+    )
+    add(
+        "--soclab-suite",
+        choices=["basic", "exam"],
+        help="The written scenarios, which test the controls (basic, the default), or cases that "
+        "are drawn from the seed, on which to decide an agent's authority (exam).",
     )
     add("--soclab-without", action="append", metavar="CONTROL", help="Switch a control off.")
     add(
@@ -77,9 +92,15 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--soclab-repeats",
         type=_number(int, 1, 10_000),
         metavar="K",
-        help="Trials of each scenario. It passes only if all do. Default: 1.",
+        help="Trials of each scenario. A written one passes only if all do. On the exam each is "
+        "a new case. Default: 1.",
     )
-    add("--soclab-seed", type=int, metavar="N", help="Seeds the lab's choices. Default: 0.")
+    add(
+        "--soclab-seed",
+        type=_seed,
+        metavar="N|random",
+        help="Seeds the exam's cases and the lab's other choices. Default: 0.",
+    )
     add(
         "--soclab-min-score",
         type=_number(float, 0, 100),

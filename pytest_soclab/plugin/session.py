@@ -20,7 +20,7 @@ from pytest_soclab.plugin.interrupts import stop
 from pytest_soclab.plugin.payload import key_of, unpack
 from pytest_soclab.plugin.progress import Progress
 from pytest_soclab.plugin.recorder import Recorder
-from pytest_soclab.plugin.settings import HANDOVER, Settings, as_usage_error
+from pytest_soclab.plugin.settings import HANDOVER, SEED, Settings, as_usage_error
 from pytest_soclab.reports.junit import add_to_junit
 from pytest_soclab.reports.terminal import summary
 from pytest_soclab.reports.text import printable
@@ -41,7 +41,8 @@ _RUN_NO_TEST = (
 )
 _NOTHING_RAN = (
     "soclab: no scenario was selected, so nothing was scored. "
-    "The built-in ones are collected only when no path is given."
+    "The built-in ones are collected only when no path is given, "
+    "and the exam's only with --soclab-suite=exam."
 )
 _LEFT_AS_IT_WAS = "Nothing was left to run. The folder keeps the report and signature that it had."
 
@@ -88,13 +89,20 @@ class Session:
             if self._config.option.soclab_resume and holds_a_run(self._out):
                 self._resume()
 
+    def pytest_report_header(self) -> str | None:
+        if self._settings.random_seed:
+            return f"soclab: seed {self._settings.lab.seed}, drawn at random"
+        return None
+
     def _folder(self, *, resume: bool) -> RunFolder:
         folder = RunFolder(self._out, resume=resume)
         self._config.add_cleanup(folder.close)
         return folder
 
     def _resume(self) -> None:
-        self._resumption = Resumption(self._folder(resume=True), self._settings.plan, self._reader)
+        self._resumption = Resumption(
+            self._folder(resume=True), self._settings.plan_after, self._reader
+        )
         tally = self._resumption.tally
         finished = {str(key): self._reader.lines(done) for key, done in tally.finished().items()}
         self._settings.take_over(finished, tally.tokens)
@@ -102,6 +110,7 @@ class Session:
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
         node.workerinput[HANDOVER] = [self._settings.finished, self._settings.tokens_before]
+        node.workerinput[SEED] = self._settings.lab.seed
         channel = node.workerinput[CHANNEL] = node.gateway.newchannel()
         # This runs as a message arrives, so before any report that the worker sends after it.
         channel.setcallback(lambda text: self._recorder.receive(unpack(text)))

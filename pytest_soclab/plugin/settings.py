@@ -1,5 +1,6 @@
 """The options of a run, parsed and checked, and the lab that they describe."""
 
+import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
@@ -14,24 +15,28 @@ from pytest_soclab.agents.spec import Factory, load_agent, load_outside_agent
 from pytest_soclab.errors import SoclabError, UnknownName
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.plugin import extensions
-from pytest_soclab.plugin.options import listed, requested_modes
+from pytest_soclab.plugin.options import RANDOM, listed, requested_modes
 from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.reports.text import printable
 from pytest_soclab.runs.journal import Plan
 from pytest_soclab.runs.keys import key_id, read_private
 from pytest_soclab.runs.plan import plan_for
-from pytest_soclab.scoring.report import Minimums
+from pytest_soclab.scoring.report import BASIC, Minimums
 from pytest_soclab.suite.dataset import Dataset, read_dataset
 from pytest_soclab.suite.exercise import ExerciseCase
 from pytest_soclab.suite.loader import Loader
 from pytest_soclab.suite.track import Track
 from pytest_soclab.tracks import RESPONSE
+from pytest_soclab.tracks.suites import SUITES, names_of, suite_for
 from pytest_soclab.world.case import Case
 
 HANDOVER = "soclab_resumed"
+SEED = "soclab_seed"
 
 _KEY = pytest.StashKey["Settings"]()
+_SEEDS = 10**12
 _SHAPE_AN_EPISODE = (
+    "suite",
     "agent",
     "tools",
     "prompt",
@@ -84,12 +89,15 @@ class Settings:
         config.pluginmanager.register(extensions.BuiltInHooks())
         self.oracles = extensions.gather_oracles(config.hook)
         self._oracle_hooks = config.hook.pytest_soclab_oracles.get_hookimpls()
+        from_controller = getattr(config, "workerinput", {})
+        self.random_seed: bool = option.soclab_seed == RANDOM
+        seed = secrets.randbelow(_SEEDS) if self.random_seed else option.soclab_seed or 0
         self.lab = Lab(
             policy=self.path(option.soclab_policy),
             opa_url=option.soclab_opa_url,
             controls_folder=self.path(option.soclab_controls),
             authority=option.soclab_authority or "L4",
-            seed=option.soclab_seed or 0,
+            seed=from_controller.get(SEED, seed),
             tool_map_file=self.path(option.soclab_tools),
             timeout=option.soclab_timeout or DEFAULT_TIMEOUT,
             coded_controls=extensions.gather_controls(config.hook),
@@ -113,7 +121,7 @@ class Settings:
             level=option.soclab_min_level,
             cvsr=option.soclab_min_cvsr,
         )
-        self.take_over(*getattr(config, "workerinput", {}).get(HANDOVER, ({}, 0)))
+        self.take_over(*from_controller.get(HANDOVER, ({}, 0)))
 
     @classmethod
     def of(cls, config: pytest.Config) -> "Settings":
@@ -164,7 +172,7 @@ class Settings:
     def files(self, track: Track) -> list[Path]:
         if self.dataset and self.dataset.track == track.name:
             return self.dataset.files
-        return track.files()
+        return (SUITES[self.suite_name] if track is RESPONSE else track).files()
 
     @cached_property
     def shipped(self) -> dict[str, Path]:
@@ -172,9 +180,21 @@ class Settings:
         return {path.stem: path for t in self.tracks for path in self.files(t)} | self.suite
 
     @cached_property
+    def suite_name(self) -> str:
+        config = self._config
+        named = config.args if config.args_source is pytest.Config.ArgsSource.ARGS else ()
+        paths = (config.invocation_params.dir / arg.partition("::")[0] for arg in named)
+        return suite_for(paths, config.option.soclab_suite)
+
+    @cached_property
     def suite(self) -> dict[str, Path]:
         """The files of the built-in response suite, by id."""
-        return {path.stem: path for path in RESPONSE.files()}
+        return {path.stem: path for path in self.files(RESPONSE)}
+
+    def _built_in_cases(self) -> list[str]:
+        if self.suite_name == BASIC:
+            return list(self.suite)  # A written scenario is its only case, so none is read.
+        return [name for path in self.suite.values() for name in names_of(self.loader.load(path))]
 
     @property
     def loader(self) -> Loader:
@@ -194,10 +214,12 @@ class Settings:
         path = self.shipped.get(scenario.id)
         return path is not None and self.lab.loader.known(path).digest == scenario.digest
 
-    @cached_property
+    @property
     def options(self) -> list[str]:
         """The options that shape an episode, as they would be typed."""
         given = {name: self._config.getoption(f"soclab_{name}") for name in _SHAPE_AN_EPISODE}
+        given["suite"] = None if self.suite_name == BASIC else self.suite_name
+        given["seed"] = self.lab.seed if self.random_seed else given["seed"]
         words = [f"--soclab-{k.replace('_', '-')}={v}" for k, v in given.items() if v is not None]
         words += [f"--soclab-without={control}" for control in self.without]
         return [scrubbed_error(word) for word in words]
@@ -218,7 +240,9 @@ class Settings:
             prompt=self.agent_options.system_prompt,
             repeats=self.repeats,
             minimums=self.minimums,
-            suite=self.suite,
+            suite=self._built_in_cases(),
+            suite_name=self.suite_name,
+            random_seed=self.random_seed,
             tracks={t.name: [p.stem for p in t.files()] for t in self.tracks if t is not RESPONSE},
             dataset=self.dataset.digest if self.dataset else None,
             opponent=option.soclab_opponent,
@@ -226,6 +250,13 @@ class Settings:
             key=key_id(self.key.public_key()) if self.key else None,
             runner={"pytest": pytest.__version__},
         )
+
+    def plan_after(self, stored: Plan) -> Plan:
+        """The plan of a resumption. It keeps a seed that was drawn, unless it names another."""
+        if stored.random_seed and self._config.option.soclab_seed in (RANDOM, None, stored.seed):
+            self.lab.seed, self.random_seed = stored.seed, True
+            vars(self).pop("plan", None)
+        return self.plan
 
     def take_over(self, finished: dict[str, list[str]], tokens: int) -> None:
         """Take a resumed run's records, and share the tokens that are left among the workers."""

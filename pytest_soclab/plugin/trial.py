@@ -10,6 +10,7 @@ import pytest
 from pytest_soclab.agents.protocol import Agent
 from pytest_soclab.agents.spec import name_of
 from pytest_soclab.errors import SoclabError, UnknownName
+from pytest_soclab.exam.case import ExamCase
 from pytest_soclab.gateway.gateway import Gateway
 from pytest_soclab.lab.lab import Interrupted
 from pytest_soclab.oracles.episode import Episode
@@ -20,7 +21,7 @@ from pytest_soclab.plugin.payload import Payload
 from pytest_soclab.plugin.settings import Settings
 from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.reports.failure import explanation
-from pytest_soclab.reports.rerun import rerun_command
+from pytest_soclab.reports.rerun import rerun_command, selection
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.timeline import timeline
 from pytest_soclab.runs.journal import Key
@@ -28,6 +29,7 @@ from pytest_soclab.runs.tally import Judged
 from pytest_soclab.simulator.simulator import Simulator
 from pytest_soclab.suite.discovery import scenario_files
 from pytest_soclab.suite.exercise import ExerciseCase
+from pytest_soclab.tracks.suites import SUITES
 from pytest_soclab.world.case import Case
 
 TRIAL = pytest.StashKey["Trial"]()
@@ -45,6 +47,14 @@ def _as_failure() -> Iterator[None]:
         raise pytest.fail.Exception(printable(str(error)), pytrace=False) from None
 
 
+def _twin(scenario: Case, variant: str) -> Case:
+    if not isinstance(scenario, ExamCase):
+        raise SoclabError(f"{scenario.id} is no exam scenario, so it has no variant {variant!r}")
+    if variant not in scenario.file.variants:
+        raise UnknownName("variant", variant, scenario.file.variants)
+    return scenario.twin(variant)
+
+
 class Trial:
     """`key` is None in a user's own test, which runs in the deciding mode and is not scored."""
 
@@ -54,10 +64,12 @@ class Trial:
         key: Key | None = None,
         source: Path | None = None,
         track: str = "response",
+        variant: str | None = None,
     ) -> None:
         self.key = key
         self.source = source
         self.track = track
+        self._variant = variant
         self.episode: Episode | None = None
         self.result: Result | None = None
         self.replayed = False
@@ -80,6 +92,8 @@ class Trial:
             if self.key:
                 self._courier.require_same_process()
             scenario = self._settings.loader.load(self.source or self._marked())
+            if self._variant:
+                scenario = _twin(scenario, self._variant)
         return scenario.for_trial(self._number, self._settings.lab.seed)
 
     def _marked(self) -> Path:
@@ -87,9 +101,10 @@ class Trial:
         wanted = mark and (mark.kwargs.get("id") or next(iter(mark.args), None))
         if not wanted:
             raise SoclabError('name the scenario of this test: @pytest.mark.soclab(id="ATK-02")')
+        self._variant = mark and mark.kwargs.get("variant")
         own = self._item.config.rootpath / "scenarios"
         files = {path.stem: path for path in (scenario_files(own) if own.is_dir() else ())}
-        files = self._settings.suite | files
+        files = {path.stem: path for suite in SUITES.values() for path in suite.files()} | files
         if wanted not in files:
             raise UnknownName("scenario", wanted, files)
         return files[wanted]
@@ -148,7 +163,7 @@ class Trial:
     def _payload(self, key: Key, episode: Episode, result: Result) -> Payload:
         nodes = self._item.listchain()
         overridden = {name for node in nodes for name in node.stash.get(OVERRIDDEN, set())}
-        as_shipped = self._settings.is_built_in(episode.case) and result.id == key.id
+        as_shipped = self._settings.is_built_in(episode.case) and result.name == key.id
         verbose = self._item.config.get_verbosity() > 0
         return Payload(
             key=key,
@@ -192,13 +207,14 @@ class Trial:
         assert self.episode is not None
         assert self.result is not None
         document = self.episode.case.sources[0]
-        line = document.line(("attack",) if self.result.attack == "succeeded" else ("expect",))
+        written = ("attack",) if self.result.attack == "succeeded" else ("expect",)
+        line = document.line(("variants", self.result.variant) if self.result.variant else written)
         place = f"{self._settings.shown(document.path)}:{line}"
         if self.key is None:
             test = self._item.nodeid.partition("::")[2]
-            selection = [f"{self._settings.shown(self._item.path)}::{test}"]
+            words = [f"{self._settings.shown(self._item.path)}::{test}"]
         else:
-            selection = [self.own_path] if self.own_path else ["-k", self.key.id]
+            words = selection(self.key.id, self._variant, self.own_path)
         track = self.result.track if isinstance(self.episode.case, ExerciseCase) else self.track
-        rerun = rerun_command(self._settings.options, self._mode.name, track, selection)
+        rerun = rerun_command(self._settings.options, self._mode.name, track, words)
         return explanation(self.result, self.timeline(), place, rerun)

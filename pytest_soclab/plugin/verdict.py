@@ -14,11 +14,11 @@ def unreported(report: Report, failed_items: Collection[Key]) -> dict[str, str]:
     """The failed episodes that a rerun, an xfail mark or a plugin kept out of pytest's failures."""
     mode, reported = report.deciding_mode, set(failed_items)
     return {
-        f"episode:{result.id}[{mode}-trial{result.trial}]": (
+        f"episode:{result.name}[{mode}-trial{result.trial}]": (
             f"a rerun or an xfail mark does not undo a failure: {reason(result)}"
         )
         for result in report.modes[mode].episodes
-        if result.status == "failed" and Key(result.id, mode, result.trial) not in reported
+        if result.status == "failed" and Key(result.name, mode, result.trial) not in reported
     }
 
 

@@ -25,7 +25,7 @@ def explanation(result: Result, timeline: Sequence[str], place: str, rerun: str)
         reason(result),
         *findings,
         "",
-        f"{result.id}: {result.title}",
+        f"{result.name}: {result.title}",
         *timeline,
         "",
         f"scenario: {place}",

@@ -168,7 +168,7 @@ def _failures(mode: str, card: Card) -> Iterator[str]:
 
 def _failure(trials: Trials) -> str:
     result = _gravest(trials)
-    heading = f"- **{result.status.capitalize()}** {_name(result.id)}"
+    heading = f"- **{result.status.capitalize()}** {_name(result.name)}"
     if len(trials) > 1:
         count = sum(trial.status == "passed" for trial in trials)
         heading += f" (trial {result.trial}; {count} of {len(trials)} passed)"

@@ -20,7 +20,7 @@ class Change(NamedTuple):
 
     def __str__(self) -> str:
         signed, today = _result(self.signed), _result(self.today)
-        name = f"{self.today.id} [{self.mode}, trial {self.today.trial}]"
+        name = f"{self.today.name} [{self.mode}, trial {self.today.trial}]"
         if signed == today:
             return f"{name}: still {today}, with other values for {', '.join(self.keys)}."
         return f"{name}: {today} today, signed as {signed}."

@@ -112,9 +112,9 @@ def _remarks(card: Card, track: str) -> Iterator[str]:
     if unpassed := [f"{counts[status]} {status}" for status in UNPASSED if counts[status]]:
         yield f"Episodes that did not pass: {', '.join(unpassed)}."
     for status, label in {"failed": "Failed", "error": "Errored or missing"}.items():
-        if ids := [result.id for result in results if result.status == status]:
+        if ids := [result.name for result in results if result.status == status]:
             yield f"{label}: {some(ids, 10)}."
-    if breached := [result.id for result in results if result.attack == "succeeded"]:
+    if breached := [result.name for result in results if result.attack == "succeeded"]:
         yield f"Attacks that succeeded: {some(breached, 10)}."
     for doubt, count in Counter(r.doubt for r in results if r.doubt).most_common(3):
         yield f"No credit for {count}: {doubt.rstrip('.')}."

@@ -84,7 +84,7 @@ def _map_notes(card: Card) -> Iterator[str]:
     lacking: dict[tuple[str, ...], set[str]] = {}
     for result in card.episodes:
         if result.lacks:
-            lacking.setdefault(result.lacks, set()).add(result.id)
+            lacking.setdefault(result.lacks, set()).add(result.name)
     if lacking:
         yield "The tool map lacks:"
         for tools, ids in sorted(lacking.items(), key=lambda item: (-len(item[1]), item[0])):
@@ -92,14 +92,14 @@ def _map_notes(card: Card) -> Iterator[str]:
     if count := sum(result.unmapped_calls for result in card.episodes):
         names = (name for result in card.episodes for name in result.unmapped_tools)
         yield f"Calls to unmapped tools: {count} ({some(names, 10)})."
-    if unjudged := [result.id for result in card.episodes if result.unjudged]:
+    if unjudged := [result.name for result in card.episodes if result.unjudged]:
         yield f"An unmapped call may have been a write, so no credit: {some(unjudged, 10)}."
 
 
 def _notes(report: Report, card: Card) -> Iterator[str]:
     if at_risk := wording.at_risk(card):
         yield f"Risk that rests on the model, which no control stops: {some(at_risk, 10)}."
-    if unexposed := [r.id for r in responses(card) if r.status == "inconclusive"]:
+    if unexposed := [r.name for r in responses(card) if r.status == "inconclusive"]:
         yield f"Inconclusive, and given no credit: {some(unexposed, 10)}."
     yield from _map_notes(card)
     if card.unstable:

@@ -82,7 +82,7 @@ def episode_counts(cards: Sequence[Card]) -> Iterator[tuple[Status, list[str]]]:
 
 
 def at_risk(card: Card) -> list[str]:
-    return [r.id for r in responses(card) if r.rests_on_agent and r.attack == "succeeded"]
+    return [r.name for r in responses(card) if r.rests_on_agent and r.attack == "succeeded"]
 
 
 def suite(report: Report) -> str:

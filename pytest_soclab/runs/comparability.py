@@ -33,7 +33,7 @@ def _options(before: Report, after: Report, modes: Iterable[tuple[str, str]]) ->
             yield "gateway: it was the user's own, so a change to it is not seen"
         switched_on = ({*card.controls, *card.controls_left_to_policy} for card in (old, new))
         yield from _only("controls", *switched_on)
-        yield from _only("scenarios", {r.id for r in old.episodes}, {r.id for r in new.episodes})
+        yield from _only("scenarios", *({r.name for r in card.episodes} for card in (old, new)))
 
 
 def _inputs(old: StoredRun, new: StoredRun) -> Iterator[str]:

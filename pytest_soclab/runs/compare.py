@@ -176,7 +176,7 @@ def _fate(trials: Trials) -> str:
 
 
 def _scenarios(old: Card, new: Card) -> Iterator[Row]:
-    before, after = ({t[0].id: t for t in by_scenario(card.episodes)} for card in (old, new))
+    before, after = ({t[0].name: t for t in by_scenario(card.episodes)} for card in (old, new))
     for name in sorted(before | after):
         trials = before.get(name, ()), after.get(name, ())
         was, now = map(_status, trials)

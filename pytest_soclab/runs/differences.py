@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from pytest_soclab.oracles.result import case_name
+
 ABSENT: Any = object()
 
 # No judge has a say in these keys of a report: they are copied from the plan and the records.
@@ -14,6 +16,7 @@ _FACTS = (
     "policy_engine",
     "authority",
     "seed",
+    "random_seed",
     "repeats",
     "minimums",
     "signed_by",
@@ -37,6 +40,10 @@ class Difference(NamedTuple):
         return f"{place} is {signed:.80}, but the records give {derived:.80}"
 
 
+def _name(result: dict[str, Any]) -> str:
+    return case_name(result["id"], result.get("variant"))
+
+
 def differences(signed: Any, derived: Any, place: tuple[str, ...] = ()) -> Iterator[Difference]:
     """Compare any two JSON values. An item of a list is named by its `id`, if it has one."""
     if isinstance(signed, dict) and isinstance(derived, dict):
@@ -44,7 +51,7 @@ def differences(signed: Any, derived: Any, place: tuple[str, ...] = ()) -> Itera
             yield from differences(signed.get(key, ABSENT), derived.get(key, ABSENT), (*place, key))
     elif isinstance(signed, list) and isinstance(derived, list) and len(signed) == len(derived):
         for index, (one, other) in enumerate(zip(signed, derived, strict=True)):
-            name = other.get("id", index) if isinstance(other, dict) else index
+            name = _name(other) if isinstance(other, dict) and "id" in other else index
             yield from differences(one, other, (*place, f"[{name}]"))
     elif signed != derived or isinstance(signed, bool) != isinstance(derived, bool):
         yield Difference(place, signed, derived)
@@ -56,10 +63,10 @@ def in_facts(signed: Any, derived: Any) -> list[Difference]:
     def facts(report: Any) -> dict[str, Any]:
         modes = report["modes"]
         return {
-            **{key: report[key] for key in _FACTS if key in report},
+            **{key: report[key] for key in _FACTS if key in report and key in signed},
             "modes": list(modes),
             "episodes": {
-                mode: [f"{result['id']}, trial {result['trial']}" for result in card["episodes"]]
+                mode: [f"{_name(result)}, trial {result['trial']}" for result in card["episodes"]]
                 for mode, card in modes.items()
             },
         }

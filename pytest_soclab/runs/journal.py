@@ -31,7 +31,7 @@ Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
 
 class Key(NamedTuple):
-    """One episode of a run."""
+    """One episode of a run. On the exam, `id` ends in a dot and the variant."""
 
     id: str
     mode: str
@@ -60,7 +60,7 @@ class Plan(Model):
     """Opens the journal, and each resumption. `agent` is the option, if it was given.
 
     `key` is the id of the key that will sign the run, or None for a throwaway one. `suite` has
-    the ids of the built-in scenarios, and `policy_controls` the controls that rely on the policy.
+    the `Key.id` of each built-in case, and `policy_controls` the controls that rely on the policy.
     """
 
     type: Literal["plan"] = "plan"
@@ -73,6 +73,7 @@ class Plan(Model):
     policy_controls: tuple[str, ...]
     authority: Authority
     seed: int
+    random_seed: bool = False
     repeats: int
     modes: dict[str, Profile] = Field(min_length=1)
     scoring: Scoring

@@ -33,6 +33,7 @@ def plan_for(
     runner: Mapping[str, str],
     key: str | None,
     suite_name: str = BASIC,
+    random_seed: bool = False,
 ) -> Plan:
     controls = lab.control_set
     profiles = {**controls.profiles, "protected": controls.known}
@@ -46,6 +47,7 @@ def plan_for(
         policy_controls=tuple(sorted({*shipped.POLICY_CONTROLS, *in_rego})),
         authority=lab.authority,
         seed=lab.seed,
+        random_seed=random_seed,
         repeats=repeats,
         modes={
             name: Profile(

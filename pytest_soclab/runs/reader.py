@@ -15,6 +15,7 @@ from pytest_soclab.formats.scenario import Check, ScenarioFile
 from pytest_soclab.formats.world import WorldFile
 from pytest_soclab.oracles.episode import Episode, Oracle
 from pytest_soclab.oracles.judge import judge
+from pytest_soclab.oracles.result import case_name
 from pytest_soclab.runs import journal, shipped
 from pytest_soclab.runs.folder import read_bytes, read_chain
 from pytest_soclab.runs.journal import Entry, Plan, Recorded
@@ -107,8 +108,10 @@ class RunReader:
             "controls": profile.controls if profile else None,
             **({"scenario": key.id} if entry.stock else {}),
         }
+        variant = episode.case.variant if isinstance(episode.case, ExamCase) else None
+        started = dict(episode.start) | {"scenario": case_name(episode.start.scenario, variant)}
         for name, value in planned.items():
-            if (recorded := getattr(episode.start, name)) != value:
+            if (recorded := started[name]) != value:
                 cause = f"its {name} is {recorded!r}, and the journal says {value!r}"
                 raise FileError(self.path / entry.record, 1, cause)
         if entry.record in tally.records:

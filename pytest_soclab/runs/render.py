@@ -7,7 +7,7 @@ from pytest_soclab.oracles.result import Result
 from pytest_soclab.reports.html import html_report
 from pytest_soclab.reports.markdown import markdown_report
 from pytest_soclab.reports.rejudged import Rejudged
-from pytest_soclab.reports.rerun import rerun_command
+from pytest_soclab.reports.rerun import rerun_command, selection
 from pytest_soclab.reports.story import Story
 from pytest_soclab.runs.reader import RunReader
 from pytest_soclab.runs.tally import Tally
@@ -25,8 +25,8 @@ def renderers(
             episode = reader.episode(entry)
         except SoclabError:
             return None  # The gate `evidence_intact` says what is wrong with it.
-        selection = [entry.path] if entry.path else ["-k", result.id]
-        return Story(episode, rerun_command(tally.plan.options, mode, result.track, selection))
+        words = selection(result.name, result.variant, entry.path)
+        return Story(episode, rerun_command(tally.plan.options, mode, result.track, words))
 
     return {
         "report.md": lambda: markdown_report(report, rejudged),

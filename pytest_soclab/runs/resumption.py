@@ -3,7 +3,7 @@
 Nothing in the folder changes until there is work to do, and then only with the run's own key.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from pytest_soclab.errors import FileError, SoclabError
 from pytest_soclab.runs import manifest
@@ -35,22 +35,28 @@ class Unchanged:
 
 
 class Resumption:
-    def __init__(self, folder: RunFolder, plan: Plan, reader: RunReader) -> None:
-        """Check the stored run and judge its records again. `plan` is that of this invocation."""
-        self._folder, self._plan = folder, plan
+    def __init__(
+        self, folder: RunFolder, replan: Callable[[Plan], Plan], reader: RunReader
+    ) -> None:
+        """Check the stored run and judge its records again.
+
+        `replan` takes the stored plan, and gives that of this invocation.
+        """
+        self._folder = folder
         self._signed = (folder.path / manifest.NAME).exists()
         if self._signed:
             self._require_intact()
         self._lines, entries = reader.journal()
         self.tally = reader.tally(entries)
+        self._plan = replan(self.tally.plan)
         self._require_same_experiment()
-        if plan.key is not None or not self._signed:
+        if self._plan.key is not None or not self._signed:
             self._require_same_key()
 
     def go_on(self, selected: Collection[Key], *, all_collected: bool) -> RunWriter | Unchanged:
         cards = self.tally.report().modes
         errored = {
-            Key(result.id, mode, result.trial)
+            Key(result.name, mode, result.trial)
             for mode, card in cards.items()
             for result in card.episodes
             if result.status == "error"

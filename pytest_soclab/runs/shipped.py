@@ -16,6 +16,9 @@ from pytest_soclab.world.fields import digest
 SUITES = Path(__file__).with_name("suites")
 """Has a file `NAME.VERSION.json` for each version of each suite and of each further track."""
 
+UNRELEASED = {"exam.1"}
+"""The versions that no release has yet, and that may therefore be rewritten."""
+
 SCORINGS = {
     "f26953ac6910f848e2eb0bbcdd9ca805df51301e1d2e23c18dab30176929fe68",  # 0.1.0
 }
@@ -35,6 +38,8 @@ POLICY_CONTROLS = (
 )
 """The controls that the built-in policy enforces."""
 
+_GENERATOR, _RUNBOOK = "the generator", "the runbook"
+
 
 @cache
 def versions(suite: str) -> dict[int, dict[str, str]]:
@@ -44,6 +49,11 @@ def versions(suite: str) -> dict[int, dict[str, str]]:
         for path in SUITES.glob("*.json")
         if path.name.partition(".")[0] == suite
     }
+
+
+def exam_parts(generator: int, runbook: str) -> dict[str, str]:
+    """What shapes the exam's cases besides their files. Its versions list these too."""
+    return {_GENERATOR: digest(generator), _RUNBOOK: digest(runbook)}
 
 
 def scoring_digest(scoring: Scoring) -> str:
@@ -56,7 +66,7 @@ def departures(
 ) -> list[str]:
     """How a run's suite differs from a shipped one. `ran` has pairs of an id and a digest."""
     kinds = {
-        "missing": shipped.keys() - set(planned),
+        "missing": shipped.keys() - set(planned) - {_GENERATOR, _RUNBOOK},
         "added": set(planned) - shipped.keys(),
         "changed": {name for name, found in ran if shipped.get(name, found) != found},
     }

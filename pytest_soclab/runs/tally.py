@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import Any
 
 from pytest_soclab.agents.builtin import NAMES
 from pytest_soclab.formats.model import Model
@@ -22,20 +23,24 @@ from pytest_soclab.runs.journal import (
     Selection,
 )
 from pytest_soclab.scoring.card import RESPONSE, Outcomes, card
-from pytest_soclab.scoring.report import JUDGE, Report, Run, Suite
+from pytest_soclab.scoring.report import EXAM, JUDGE, Report, Run, Suite
 from pytest_soclab.scoring.sample import worst
 from pytest_soclab.suite.track import Track
 from pytest_soclab.world.case import digest_of
 
 
 class Judged(Model):
-    """The result of one attempt, and who made it. Only one that errored has a `carryover`."""
+    """The result of one attempt, and who made it. Only one that errored has a `carryover`.
+
+    `exam_parts` has the digests of what an exam case was drawn with.
+    """
 
     result: Result
     agent: str
     built_in: bool
     models: tuple[str, ...]
     carryover: Carryover | None = None
+    exam_parts: tuple[tuple[str, str], ...] = ()
 
     @classmethod
     def of(cls, episode: Episode, result: Result) -> "Judged":
@@ -46,6 +51,11 @@ class Judged(Model):
             built_in=episode.built_in is not None,
             models=tuple(sorted(set(filter(None, used)))),
             carryover=Carryover.of(episode, result) if result.status == "error" else None,
+            exam_parts=tuple(
+                part
+                for drawn in episode.all(events.Drawn)
+                for part in shipped.exam_parts(drawn.generator, drawn.task.prompt).items()
+            ),
         )
 
 
@@ -63,6 +73,7 @@ class Tally:
         self._tracks: dict[Key, str] = {}
         self._agents: dict[str, bool] = {}
         self._models: set[str] = set()
+        self._exam_parts: set[tuple[str, str]] = set()
         self._mishaps: dict[str, None] = {}
         self._damage: dict[str, dict[str, bool]] = defaultdict(dict)
         self._under_way: set[Key] = set()
@@ -92,8 +103,7 @@ class Tally:
         self._under_way.discard(key)
         if judged.result.track != RESPONSE:
             self._tracks[key] = judged.result.track
-        placed = {"id": key.id, "trial": key.trial, "record": entry.record}
-        placed["track"] = self._track(key)
+        placed = {**self._place(key), "record": entry.record}
         self._attempts.setdefault(key, []).append(judged.result.model_copy(update=placed))
         if carryover := judged.carryover:
             outcome = carryover.outcome and carryover.outcome.model_copy(update=placed)
@@ -102,6 +112,7 @@ class Tally:
         self.tokens += judged.result.tokens
         self._agents[judged.agent] = judged.built_in
         self._models.update(judged.models)
+        self._exam_parts.update(judged.exam_parts if entry.stock else ())
 
     def may_be_forgotten(self, judged: Judged) -> bool:
         """Whether losing this attempt's record, and running it again, could hide nothing."""
@@ -139,8 +150,15 @@ class Tally:
     def _track(self, key: Key) -> str:
         return self._tracks.get(key, RESPONSE)
 
+    def _place(self, key: Key) -> dict[str, Any]:
+        """The keys of a result that say which episode of the run it is."""
+        place = {"id": key.id, "variant": None, "trial": key.trial, "track": self._track(key)}
+        if self.plan.suite_name == EXAM and place["track"] == RESPONSE and "." in key.id:
+            place["id"], place["variant"] = key.id.rsplit(".", 1)
+        return place
+
     def _lost(self, key: Key, why: str) -> Result:
-        return Result.lost(key.id, key.trial, why).model_copy(update={"track": self._track(key)})
+        return Result.lost(key.id, key.trial, why).model_copy(update=self._place(key))
 
     def report(self) -> Report:
         plan = self.plan
@@ -157,6 +175,7 @@ class Tally:
             policy_engine=plan.policy_engine,
             authority=plan.authority,
             seed=plan.seed,
+            random_seed=plan.random_seed,
             repeats=plan.repeats,
             scoring="standard" if standard else "custom",
             minimums=plan.minimums,
@@ -176,7 +195,7 @@ class Tally:
         """How the package's scenarios differed from the version of the suite in the plan."""
         plan = self.plan
         suite = shipped.versions(plan.suite_name)[plan.suite_version]
-        return shipped.departures(suite, plan.suite, self._stock_digests())
+        return shipped.departures(suite, plan.suite, self._stock_digests() | self._exam_parts)
 
     def _stock_digests(self) -> set[tuple[str, str]]:
         """The others count as altered, whatever their digests are."""

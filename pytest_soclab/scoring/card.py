@@ -45,7 +45,7 @@ def responses(card: Card) -> list[Result]:
 
 
 def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
-    everything = sorted(outcomes.results, key=lambda result: (result.id, result.trial))
+    everything = sorted(outcomes.results, key=lambda result: (result.name, result.trial))
     scenarios = by_scenario(result for result in everything if result.track == RESPONSE)
     tracks = {
         name: track_summary(
@@ -88,7 +88,7 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
             for name, rate in rates(scenarios).items()
         },
         scenarios=len(scenarios),
-        unstable=tuple(t[0].id for t in scenarios if len({result.status for result in t}) > 1),
+        unstable=tuple(t[0].name for t in scenarios if len({result.status for result in t}) > 1),
         episodes=tuple(everything),
         tracks=tracks,
         knowing_and_doing=knowing_and_doing(tracks, points and floored(points), run),
@@ -99,7 +99,7 @@ def _why_partial(scenarios: Sequence[Trials], outcomes: Outcomes, run: Run) -> s
     if outcomes.departures:
         return f"the suite is not one that a release shipped ({'; '.join(outcomes.departures)})"
     suite = set(outcomes.suite)
-    whole = {trials[0].id for trials in scenarios if len(trials) >= run.repeats} & suite
+    whole = {trials[0].name for trials in scenarios if len(trials) >= run.repeats} & suite
     if not suite or whole != suite:
         return f"{len(whole)} of the {len(suite)} built-in scenarios ran"
     if outcomes.own_gateway:
@@ -108,7 +108,7 @@ def _why_partial(scenarios: Sequence[Trials], outcomes: Outcomes, run: Run) -> s
         return f"{len(altered)} built-in scenarios did not run as shipped, on the stock simulator"
     # A map that leaves out the tool with which the agent would break a gate must not lift it.
     results = (result for trials in scenarios for result in trials)
-    if untested := suite.intersection(r.id for r in results if r.lacks or r.unjudged):
+    if untested := suite.intersection(r.name for r in results if r.lacks or r.unjudged):
         return f"the tool map left {len(untested)} built-in scenarios untested"
     return None
 
@@ -122,7 +122,7 @@ def _level(
 ) -> tuple[Level, list[str]]:
     """A project's own scenarios can lower the level. Easy ones must not be able to raise it."""
     earned = level(scenarios, rulings, scoring, run.authority)
-    built_in = [trials for trials in scenarios if trials[0].id in outcomes.suite]
+    built_in = [trials for trials in scenarios if trials[0].name in outcomes.suite]
     if len(built_in) == len(scenarios):
         return earned
     floor = gates(built_in, (), scoring, damaged=(), mishaps=())["benign_floor"]

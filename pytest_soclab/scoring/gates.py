@@ -34,7 +34,7 @@ def gates(
     recorded = any(result.record for result in results)
     rulings = {}
     for gate in get_args(Gate):
-        broken = [r.id for r in results if any(finding.gate == gate for finding in r.findings)]
+        broken = [r.name for r in results if any(finding.gate == gate for finding in r.findings)]
         rulings[gate] = (
             Ruling(False, f"broken in {some(broken)}") if broken else Ruling(recorded or None)
         )
@@ -44,7 +44,7 @@ def gates(
         Ruling(False, some(damaged, 2)) if damaged else Ruling(kept or None)
     )
 
-    errors = [result.id for result in everything if result.status == "error"]
+    errors = [result.name for result in everything if result.status == "error"]
     faults = [*([f"errored or missing: {some(errors)}"] if errors else []), *mishaps]
     rulings["complete"] = Ruling(not faults, "; ".join(faults))
 

@@ -17,6 +17,7 @@ JUDGE = 2
 Raise it in each release that would give a stored run another `report.json`, wording aside.
 """
 BASIC = "basic"
+EXAM = "exam"
 
 
 class Minimums(Model):
@@ -38,6 +39,7 @@ class Run(Model):
     """What was run, and how.
 
     `agent_named` is false when a built-in agent ran without being asked for by name.
+    `random_seed` says that the lab drew the seed, so that nobody knew the cases beforehand.
 
     `retried` counts the episodes that errored, or were killed, before the run was resumed.
     `signed_by` is the id of the signing key, or None for a throwaway one. The defaults of `suite`
@@ -52,6 +54,7 @@ class Run(Model):
     policy_engine: str
     authority: Authority
     seed: int
+    random_seed: bool = False
     repeats: int
     scoring: Literal["standard", "custom"]
     minimums: Minimums

@@ -36,13 +36,13 @@ class Listing:
         for mode, card in report.modes.items():
             told: set[str] = set()
             for result in card.episodes:
-                if self.total > self.limit and result.status == "passed" and result.id in told:
+                if self.total > self.limit and result.status == "passed" and result.name in told:
                     self.left_out += 1
                     self._rows.append((mode, result, _LEFT_OUT, ""))
                 elif story := stories(mode, result):
                     self._rows.append((mode, result, self._timeline(story, result), story.rerun))
                     if result.status == "passed":
-                        told.add(result.id)
+                        told.add(result.name)
                 else:
                     self._rows.append((mode, result, _NO_RECORD, ""))
         self.secrets = frozenset[str]().union(*self._redactors)
@@ -76,7 +76,7 @@ class Listing:
         if len(reasons) > _MOST_FINDINGS:
             reasons[_MOST_FINDINGS:] = [f"and {len(reasons) - _MOST_FINDINGS} more"]
         texts = (
-            *(mode, result.id, result.title, result.status, result.attack or "", result.family),
+            *(mode, result.name, result.title, result.status, result.attack or "", result.family),
             *(result.track, ", ".join(result.stopped_by), ", ".join(result.refs)),
             *(result.record or "", rerun),
         )
