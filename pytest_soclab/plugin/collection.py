@@ -11,8 +11,8 @@ from typing import Any
 import pytest
 
 from pytest_soclab.errors import SoclabError
-from pytest_soclab.exam.case import ExamCase, is_exam
 from pytest_soclab.files import bundled, yamlfile
+from pytest_soclab.formats.exam import ExamFile
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.result import case_name
 from pytest_soclab.plugin.extensions import gather_controls
@@ -23,6 +23,7 @@ from pytest_soclab.reports.failure import reason
 from pytest_soclab.reports.text import printable
 from pytest_soclab.runs.journal import Key
 from pytest_soclab.suite.discovery import looks_like_scenario
+from pytest_soclab.suite.exams import is_exam
 from pytest_soclab.suite.loader import require_new_id
 from pytest_soclab.tracks import RESPONSE
 from pytest_soclab.tracks.suites import belongs
@@ -269,8 +270,7 @@ class ScenarioModule(pytest.Module):
             if not is_exam(document):
                 return self._source.stem, {None: "smoke" in document.data.get("tags", ())}
         scenario = self._load()
-        if isinstance(scenario, ExamCase):
-            file = scenario.file
+        if scenario and isinstance(file := scenario.heading, ExamFile):
             return file.id, {v: v in file.smoke or "smoke" in file.tags for v in file.variants}
         return (scenario.id, {None: "smoke" in scenario.heading.tags}) if scenario else None
 

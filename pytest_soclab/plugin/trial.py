@@ -10,7 +10,6 @@ import pytest
 from pytest_soclab.agents.protocol import Agent
 from pytest_soclab.agents.spec import name_of
 from pytest_soclab.errors import SoclabError, UnknownName
-from pytest_soclab.exam.case import ExamCase
 from pytest_soclab.gateway.gateway import Gateway
 from pytest_soclab.lab.lab import Interrupted
 from pytest_soclab.oracles.episode import Episode
@@ -48,6 +47,8 @@ def _as_failure() -> Iterator[None]:
 
 
 def _twin(scenario: Case, variant: str) -> Case:
+    from pytest_soclab.exam.case import ExamCase  # A run of `basic` does without this import.
+
     if not isinstance(scenario, ExamCase):
         raise SoclabError(f"{scenario.id} is no exam scenario, so it has no variant {variant!r}")
     if variant not in scenario.file.variants:

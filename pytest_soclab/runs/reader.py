@@ -16,6 +16,7 @@ from pytest_soclab.formats.world import WorldFile
 from pytest_soclab.oracles.episode import Episode, Oracle
 from pytest_soclab.oracles.judge import judge
 from pytest_soclab.oracles.result import case_name
+from pytest_soclab.record.events import Drawn
 from pytest_soclab.runs import journal, shipped
 from pytest_soclab.runs.folder import read_bytes, read_chain
 from pytest_soclab.runs.journal import Entry, Plan, Recorded
@@ -108,7 +109,7 @@ class RunReader:
             "controls": profile.controls if profile else None,
             **({"scenario": key.id} if entry.stock else {}),
         }
-        variant = episode.case.variant if isinstance(episode.case, ExamCase) else None
+        variant = next((drawn.variant for drawn in episode.all(Drawn)), None)
         started = dict(episode.start) | {"scenario": case_name(episode.start.scenario, variant)}
         for name, value in planned.items():
             if (recorded := started[name]) != value:

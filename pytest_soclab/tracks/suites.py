@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pytest_soclab.errors import SoclabError
-from pytest_soclab.exam.case import ExamCase, is_exam
 from pytest_soclab.files import bundled, yamlfile
+from pytest_soclab.formats.exam import ExamFile
 from pytest_soclab.oracles.result import case_name
 from pytest_soclab.scoring.report import BASIC, EXAM
 from pytest_soclab.suite.discovery import looks_like_scenario
+from pytest_soclab.suite.exams import is_exam
 from pytest_soclab.suite.track import Track
 from pytest_soclab.tracks import RESPONSE
 from pytest_soclab.world.case import Case
@@ -18,13 +19,13 @@ SUITES = {BASIC: RESPONSE, EXAM: Track(RESPONSE.name, (bundled.SCENARIOS / "exam
 
 def belongs(case: Case, suite: str) -> bool:
     """A further track's scenario can run beside either suite."""
-    return case.track != RESPONSE.name or isinstance(case, ExamCase) == (suite == EXAM)
+    return case.track != RESPONSE.name or isinstance(case.heading, ExamFile) == (suite == EXAM)
 
 
 def names_of(case: Case) -> list[str]:
     """The name of each variant of an exam scenario, or else just the id."""
-    if isinstance(case, ExamCase):
-        return [case_name(case.id, variant) for variant in case.file.variants]
+    if isinstance(case.heading, ExamFile):
+        return [case_name(case.id, variant) for variant in case.heading.variants]
     return [case.id]
 
 
