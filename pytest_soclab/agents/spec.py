@@ -3,12 +3,13 @@
 import importlib
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial, reduce
 from pathlib import Path
 
 from pytest_soclab.agents import builtin
-from pytest_soclab.agents.options import AgentOptions
+from pytest_soclab.agents.options import DEFAULT_TIMEOUT, AgentOptions
+from pytest_soclab.agents.play.game import Game
 from pytest_soclab.agents.protocol import Agent
 from pytest_soclab.errors import SoclabError, unknown
 from pytest_soclab.world.case import Case
@@ -16,6 +17,9 @@ from pytest_soclab.world.case import Case
 Factory = Callable[[Case], Agent]
 """Only a built-in agent is made from the scenario. Any other ignores it."""
 
+PLAY = "play"
+
+_PLAY_TIMEOUT = 4 * 3600.0
 
 _ADAPTERS = {
     "openai": "pytest_soclab.agents.models.openai",
@@ -25,12 +29,18 @@ _ADAPTERS = {
 """Each has `load(text, options)`, which gives an agent with a `name`, and perhaps a `close`."""
 
 
+def default_timeout(spec: str | None) -> float:
+    return _PLAY_TIMEOUT if spec == PLAY else DEFAULT_TIMEOUT
+
+
 def load_agent(spec: str, project: Path, options: AgentOptions, cleanup: ExitStack) -> Factory:
     is_model = spec.startswith(("openai:", "anthropic:"))
     if not is_model and (options.system_prompt or options.prices):
         raise SoclabError("a system prompt and prices apply only to openai: and anthropic: agents")
     if spec in builtin.NAMES:
         return partial(builtin.BuiltIn, spec)
+    if spec == PLAY:
+        return cleanup.enter_context(closing(Game(options.timeout)))
     agent = load_outside_agent(spec, project, options, cleanup)
     return lambda _: agent
 

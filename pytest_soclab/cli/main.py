@@ -24,6 +24,7 @@ COMMANDS = {
     "ablate": "Show what each step of the ladder adds, and which control stops which attack.",
     "hunt": "Search a policy and its controls for holes that no scenario covers.",
     "doctor": "Check that an agent is wired up, before a whole run costs anything.",
+    "play": "Work the episodes of a run with --soclab-agent=play, one call at a time.",
     "map": "Draft a tool map from a saved MCP tools/list.",
     "keygen": "Make a key to sign runs with.",
     "verify": "Check a run's evidence, and derive its verdicts, score and level again.",

@@ -2,11 +2,13 @@
 
 import pytest
 
+from pytest_soclab.agents.spec import PLAY
 from pytest_soclab.plugin.collection import Collection
 from pytest_soclab.plugin.courier import COURIER, Courier
 from pytest_soclab.plugin.hosting import Hosting
 from pytest_soclab.plugin.interrupts import Interrupts
 from pytest_soclab.plugin.items import Items
+from pytest_soclab.plugin.play import Play
 from pytest_soclab.plugin.recorder import Recorder
 from pytest_soclab.plugin.session import Session
 from pytest_soclab.plugin.settings import Settings, as_usage_error
@@ -26,6 +28,8 @@ def activate(config: pytest.Config) -> None:
         config.pluginmanager.register(Items(settings))
         config.pluginmanager.register(Interrupts())
         config.pluginmanager.register(Hosting(config))
+        if settings.agent_spec == PLAY:
+            config.pluginmanager.register(Play(config, settings))
         if hasattr(config, "workerinput"):
             config.stash[COURIER] = Courier.from_worker(config)
         else:

@@ -47,7 +47,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--soclab-agent",
         metavar="SPEC",
         help="The agent under test: module:function, openai:MODEL, anthropic:MODEL, command:LINE, "
-        "or one of scripted (the default), careful, idle, escalate-all and contain-all.",
+        "play, or one of scripted (the default), careful, idle, escalate-all and contain-all.",
     )
     add("--soclab-tools", metavar="FILE", help="A tool map, for an agent with tools of its own.")
     add(
@@ -64,7 +64,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--soclab-timeout",
         type=_number(float, 0.01, 86_400),
         metavar="SECONDS",
-        help="The most that one episode may take. Default: 600.",
+        help="The most that one episode may take. Default: 600, or four hours for play.",
     )
     add(
         "--soclab-max-tokens",

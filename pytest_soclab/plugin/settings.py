@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
-from pytest_soclab.agents.options import DEFAULT_TIMEOUT, AgentOptions, agent_options
+from pytest_soclab.agents.options import AgentOptions, agent_options
 from pytest_soclab.agents.protocol import Agent
-from pytest_soclab.agents.spec import Factory, load_agent, load_outside_agent
+from pytest_soclab.agents.spec import Factory, default_timeout, load_agent, load_outside_agent
 from pytest_soclab.errors import SoclabError, UnknownName
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.plugin import extensions
@@ -99,7 +99,7 @@ class Settings:
             authority=option.soclab_authority or "L4",
             seed=from_controller.get(SEED, seed),
             tool_map_file=self.path(option.soclab_tools),
-            timeout=option.soclab_timeout or DEFAULT_TIMEOUT,
+            timeout=option.soclab_timeout or default_timeout(option.soclab_agent),
             coded_controls=extensions.gather_controls(config.hook),
             oracles=self.oracles,
             tracks=extensions.gather_tracks(config.hook),
