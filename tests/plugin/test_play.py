@@ -8,12 +8,13 @@ import stat
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 from project import BENIGN, PAIR
 
 from pytest_soclab.agents.play.connection import FOLDER
+from pytest_soclab.agents.play.game import Game
 from pytest_soclab.agents.spec import default_timeout
 from pytest_soclab.cli.main import main
 
@@ -177,6 +178,11 @@ def test_workers_are_refused(project):
     run = project.run("--soclab-agent=play", "-n", "2", k=BENIGN)
     assert run.status == pytest.ExitCode.USAGE_ERROR
     assert "play needs -n 0" in run.text
+
+
+def test_the_pause_hides_how_long_a_case_took_to_draw(project):
+    with closing(Game(timeout=1, last_ended=100)) as game:
+        assert [now + game.pause(now) for now in (100.5, 101.25, 104)] == [103, 103, 106]
 
 
 def test_only_a_player_gets_hours():

@@ -19,6 +19,7 @@ from pytest_soclab.formats.task import Task
 UNNUMBERED = "An episode"
 
 _LINES_WORTH_SKIPPING = 10
+_BEAT_SECONDS = 3
 
 
 @dataclass
@@ -34,9 +35,14 @@ class Game:
     """What to tell the player of an episode that ended without their report."""
     deserted: bool = False
     """Whether nobody came for the last episode."""
+    last_ended: float | None = None
 
     def __call__(self, _case: object) -> "PlayAgent":
         return PlayAgent(self)
+
+    def pause(self, now: float) -> float:
+        """Seconds to the next beat. A hostile case takes longer to draw, and that must not show."""
+        return 0 if self.last_ended is None else (self.last_ended - now) % _BEAT_SECONDS
 
     def close(self) -> None:
         self.listener.close(f"{self.unfinished} The run is over.".strip())
@@ -54,6 +60,7 @@ class PlayAgent:
         deadline = time.monotonic() + game.timeout
         sitting = _Sitting(game, task, tools)
         try:
+            time.sleep(game.pause(time.monotonic()))
             while not sitting.finished:
                 with game.listener.accept(deadline - time.monotonic()) as connection:
                     if (request := receive(connection)) is not None:
@@ -66,6 +73,7 @@ class PlayAgent:
             unfinished = f"{game.episode} ended before your report, at a limit or an interruption."
             game.unfinished = "" if sitting.finished else unfinished
             game.last_task, game.deserted = sitting.shown, sitting.shown is None
+            game.last_ended = time.monotonic()
 
 
 class _Sitting:
