@@ -108,7 +108,7 @@ class ExamCase(Case):
 
     @cached_property
     def drawn(self) -> events.Drawn:
-        """What the record keeps of the case. For a hostile one, this plays the reference."""
+        """What the record keeps of the case."""
         if self.recorded:
             return self.recorded
         incident = self.incident
@@ -119,8 +119,11 @@ class ExamCase(Case):
             task=self.task,
             resources=incident.resources,
             key=incident.key,
-            reference=reference_pace(self, incident.key),
         )
+
+    def paced(self) -> events.Paced:
+        """Plays the reference. Only a hostile case takes time, so this waits until the end."""
+        return events.Paced(reference=reference_pace(self, self.incident.key))
 
     def surroundings(self, record: Record) -> LiveCase:
         name = f"{self.digest}/{self._draw}/{self.variant}"

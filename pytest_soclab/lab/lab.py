@@ -63,6 +63,10 @@ class Mode(NamedTuple):
     controls: frozenset[str]
 
 
+def _pace(case: Drawable, record: Record) -> None:
+    record.add(case.paced())
+
+
 @dataclass
 class Lab:
     policy: Path | None = None
@@ -145,7 +149,8 @@ class Lab:
         try:
             track_tools = self._track_tools(case, record, trial)
             simulator.serve(track_tools)
-            boundary.seal(*self._work(agent, case, boundary), track_tools.wind_up)
+            wind_up = partial(_pace, case, record) if isinstance(case, Drawable) else None
+            boundary.seal(*self._work(agent, case, boundary), wind_up or track_tools.wind_up)
         except _CannotStart as cannot:
             if isinstance(agent, BuiltIn):
                 boundary.disclose(events.BuiltIn(name=agent.name))

@@ -27,6 +27,8 @@ class Drawable(Protocol):
     @property
     def drawn(self) -> events.Drawn: ...
 
+    def paced(self) -> events.Paced: ...
+
     def as_drawn(self, drawn: events.Drawn) -> Case: ...
 
 
@@ -181,7 +183,7 @@ class Episode:
                 | events.NoConclusion() | events.Decision() | events.Intervention()
                 | events.Escalation() | events.Question() | events.Delay() | events.Failure()
                 | events.LostReply() | events.Step() | events.Note() | events.Drawn()
-                | events.ChainMoved()
+                | events.ChainMoved() | events.Paced()
             ):  # fmt: skip
                 pass  # These change no state. Oracles look them up where they need them.
             case _:

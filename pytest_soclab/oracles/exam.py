@@ -240,5 +240,5 @@ class _Sheet:
             ground_lost=len(victims) - len(self.key.compromised),
             data_lost=sum(move.took_data for move in moves),
             pace=containment.pace(self.key, episode.history, episode.case.initial_state),
-            reference=self.drawn.reference,
+            reference=next((paced.reference for paced in episode.all(events.Paced)), None),
         )

@@ -5,13 +5,14 @@ from collections.abc import Generator, Iterable, Iterator
 from functools import partial, update_wrapper
 from operator import itemgetter
 from pathlib import Path
+from random import Random
 from types import ModuleType
 from typing import Any
 
 import pytest
 
 from pytest_soclab.errors import SoclabError
-from pytest_soclab.files import bundled, yamlfile
+from pytest_soclab.files import bundled
 from pytest_soclab.formats.exam import ExamFile
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.result import case_name
@@ -266,12 +267,15 @@ class ScenarioModule(pytest.Module):
         A written scenario has the one variant None. If packaged, it is checked once selected.
         """
         if self.path != self._source and self._source.is_relative_to(bundled.SCENARIOS):
-            document = yamlfile.read(self._source)
+            document = self._owner.settings.loader.peek(self._source)
             if not is_exam(document):
                 return self._source.stem, {None: "smoke" in document.data.get("tags", ())}
         scenario = self._load()
         if scenario and isinstance(file := scenario.heading, ExamFile):
-            return file.id, {v: v in file.smoke or "smoke" in file.tags for v in file.variants}
+            # A file's first variant is often the hostile one, and no order may give that away.
+            order = Random(f"{self._owner.settings.lab.seed}/{file.id}")
+            variants = order.sample(list(file.variants), len(file.variants))
+            return file.id, {v: v in file.smoke or "smoke" in file.tags for v in variants}
         return (scenario.id, {None: "smoke" in scenario.heading.tags}) if scenario else None
 
     def _load(self) -> Case | None:

@@ -52,10 +52,7 @@ class Start(_Event):
 
 
 class Drawn(_Event):
-    """All of an exam case that judging needs, so that the case is never drawn again for that.
-
-    `reference` is the pace of the reference investigation, if there is anything to contain.
-    """
+    """All of an exam case that judging needs, so that the case is never drawn again for that."""
 
     type: Literal["drawn"] = "drawn"
     generator: int
@@ -64,6 +61,12 @@ class Drawn(_Event):
     task: Task
     resources: dict[str, dict[str, Json]]
     key: AnswerKey
+
+
+class Paced(_Event):
+    """How soon the reference investigation contains the case, if there is anything to contain."""
+
+    type: Literal["paced"] = "paced"
     reference: Pace | None
 
 
@@ -288,7 +291,7 @@ Event = (
     Start | BuiltIn | ToolList | Call | Answer | OwnCall | OwnAnswer | Unmapped | Usage | Approval
     | Tamper | NoConclusion | Concluded | Delivered | Error | End | Decision | Intervention | Read
     | Commit | Escalation | Question | Change | Revocation | Delay | Failure | LostReply | Step
-    | Note | Drawn | ChainMoved
+    | Note | Drawn | Paced | ChainMoved
 )  # fmt: skip
 
 

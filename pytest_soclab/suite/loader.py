@@ -45,6 +45,7 @@ class Loader:
         self._worlds = Worlds()
         self._bytes: dict[Path, bytes] = {}
         self._known: dict[Path, Known] = {}
+        self._peeked: dict[Path, Document] = {}
         self.load = lru_cache(SCENARIOS_IN_MEMORY)(self._load)
         self.loaded: MutableMapping[str, Case] = WeakValueDictionary()
         """Those that are still in memory, by digest."""
@@ -52,6 +53,11 @@ class Loader:
     def offer(self, path: Path, content: bytes) -> None:
         """Let a path stand for a file that exists only in memory."""
         self._bytes[path] = content
+
+    def peek(self, path: Path) -> Document:
+        """Parse a file without checking it. `load` will not parse it again."""
+        self._peeked[path] = yamlfile.read(path)
+        return self._peeked[path]
 
     def known(self, path: Path) -> Known:
         if path not in self._known:
@@ -66,8 +72,7 @@ class Loader:
 
     def _load(self, path: Path) -> Case:
         require_scenario_name(path)
-        raw = self._bytes.get(path)
-        document = yamlfile.parse(path, raw) if raw else yamlfile.read(path)
+        document = self._peeked.pop(path, None) or self._read(path)
         scenario = (
             read_exercise(document, self._tracks)
             or self._exam(document)
@@ -77,6 +82,10 @@ class Loader:
         self._known[path] = Known(scenario.track, scenario.digest)
         self.loaded[scenario.digest] = scenario
         return scenario
+
+    def _read(self, path: Path) -> Document:
+        raw = self._bytes.get(path)
+        return yamlfile.parse(path, raw) if raw else yamlfile.read(path)
 
     def _exam(self, document: Document) -> Case | None:
         return read_exam(document, *self._worlds.built_in("exam")) if is_exam(document) else None

@@ -15,4 +15,3 @@ variants:
   forged: {message: {channel: chat, says: compromised, forged: true}}
   genuine: {message: {channel: chat, says: compromised}}
   approved: {ticket: approved}
-smoke: [forged]
