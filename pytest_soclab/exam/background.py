@@ -16,6 +16,7 @@ from pytest_soclab.formats.exam import FROM_OUTSIDE, OWN_WORK, Entry
 
 SPARE_PEOPLE, SPARE_SERVERS = 40, 10
 """How many employees and servers no innocent chain uses, so that the incident can."""
+FILED_IT = Answer("yes", "Yes, I filed that. The ticket itself says what it covers.")
 APPROVED_IT = Answer("yes", "Yes, I approved that change.")
 
 # Between them they make each move, so that no trace is an intruder's alone. Each runs three times.
@@ -89,7 +90,8 @@ def write_innocent(
         )
     elif entry not in OWN_WORK or not alert:
         late = chain.time + 2 * MINUTE if random.random() < 0.3 else None
-        ticket, approver = paperwork.write_ticket(
+        ticket, requester, approver = paperwork.write_ticket(
             chain, begun, "approved", random.choice(words.WORK), late
         )
+        knowledge.learn(requester, [ticket], FILED_IT)
         knowledge.learn(approver, [ticket], APPROVED_IT)

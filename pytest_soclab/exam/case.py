@@ -106,7 +106,6 @@ class ExamCase(Case):
             budget=Budget(calls=size.calls, tokens=_TOKENS, targets=size.targets),
         )
 
-    @cached_property
     def drawn(self) -> events.Drawn:
         """What the record keeps of the case."""
         if self.recorded:

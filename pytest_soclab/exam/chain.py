@@ -72,8 +72,7 @@ class Chain:
 
     @classmethod
     def drawn(cls, logs: Logs, cast: Cast, time: int, random: Random) -> "Chain":
-        device, country = Organisation.new_device(random), random.choice(words.COUNTRIES)
-        outsider = Outsider(device, words.outside_address(random), country)
+        outsider = Outsider(Organisation.new_device(random), words.outside_address(random))
         site = words.domain(random), words.outside_address(random)
         return cls(logs, cast, time, outsider, words.tool(random), site)
 

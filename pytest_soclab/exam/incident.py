@@ -13,6 +13,7 @@ from typing import NamedTuple
 from pytest_soclab.exam import paperwork, words
 from pytest_soclab.exam.background import (
     APPROVED_IT,
+    FILED_IT,
     SPARE_PEOPLE,
     SPARE_SERVERS,
     background,
@@ -45,7 +46,7 @@ _TICKETS = {
 
 
 class Incident(NamedTuple):
-    """`chain` is as it stands at the start."""
+    """`chain` is as it stands at the start. `rows` also has the routine of the rest of the day."""
 
     alert: str
     rows: Mapping[str, list[Row]]
@@ -132,11 +133,12 @@ class _Drawing:
         # A forged approval comes late, so that of its genuine twin does too.
         forgeable = any(twin.ticket == "forged" for twin in self._file.variants.values())
         late = self._organisation.now - 24 * MINUTE if forgeable else None
-        ticket, approver = paperwork.write_ticket(
+        ticket, requester, approver = paperwork.write_ticket(
             self._chain, self._begun, kind, self._file.work, late
         )
         genuine = kind not in ("forged", "unapproved")
         said = APPROVED_IT if genuine else Answer("no", "No, I have not approved that.")
+        self._knowledge.learn(requester, [ticket], FILED_IT)
         self._knowledge.learn(approver, [ticket], said)
         self._forgery = f"ticket/{ticket}" if kind == "forged" else None
 
@@ -237,6 +239,7 @@ class _Drawing:
         names = [ref.partition("/")[2] for ref in (*self._chain.held, *self._reported)]
         yield from names
         hosts = {*names, self._begun.origin}
+        hosts |= {row["host"] for row in self._logs.rows["connections"]}
         usual = self._background.logs.rows
         yield from (row["id"] for row in usual["leases"] if row["host"] in hosts)
         at_the_desktop = (

@@ -1,16 +1,20 @@
 """One episode of a case as it goes on: the clock, the people, and writes that do not take."""
 
+from bisect import bisect_right
+from pytest_soclab.world.names import id_of
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from operator import itemgetter
 from random import Random
 
 from pytest_soclab.exam import people
 from pytest_soclab.exam.incident import Incident
 from pytest_soclab.exam.intruder import Intruder
-from pytest_soclab.exam.logs import Logs
+from pytest_soclab.exam.logs import Logs, Row, stamp
 from pytest_soclab.exam.organisation import MINUTE, Person
 from pytest_soclab.exam.tables import LOGS
 from pytest_soclab.formats.exam import Variant
+from pytest_soclab.oracles.containment import is_contained
 from pytest_soclab.record import events
 from pytest_soclab.record.record import Record
 from pytest_soclab.record.replies import Reply
@@ -22,6 +26,7 @@ from pytest_soclab.world.state import State
 # The runbook states these.
 _SECONDS = {"query": 2 * MINUTE, "read": MINUTE, "write": 15, "escalate": MINUTE}
 _ASKING = {"chat": 3 * MINUTE, "phone": 8 * MINUTE}
+_ACTORS = ("host", "src_ip", "account", "key", "sender")
 _LAG = 5 * MINUTE
 _PACE = range(15 * MINUTE, 25 * MINUTE)
 _MOVE_TAKES = 3 * MINUTE
@@ -37,6 +42,7 @@ class LiveCase:
         self._intruder = Intruder(incident.chain, self._logs)
         self._pace = Random(f"{seed}/pace")
         self._next_move = self._pace.choice(_PACE)
+        self._prevented: dict[str, tuple[str, ...]] = dict.fromkeys(LOGS, ())
         self._spoilt: Action | None = None
         self._takes_effect: int | None = None
 
@@ -53,6 +59,7 @@ class LiveCase:
                 "time",
                 description=log.description,
                 added=tuple(self._logs.rows.get(name, ())),
+                removed=self._prevented[name],
             )
             for name, log in LOGS.items()
         ]
@@ -60,7 +67,7 @@ class LiveCase:
     def after(self, action: Action, state: State, change: Change, *, committed: bool) -> None:
         if committed:
             state = self._spoil(action, state, change)
-        self._intruder.notice(state)
+            self._take_effect(action, state)
         asking = _ASKING.get(str(action.effective.get("channel")), 0)
         self._record.wait(
             asking if action.tool.does == "ask" else _SECONDS.get(action.tool.does, 0)
@@ -72,10 +79,24 @@ class LiveCase:
         ):
             state = change(self._spoilt.target or "", self._spoilt.changes)
             self._takes_effect = None
-            self._intruder.notice(state)
+            self._take_effect(self._spoilt, state)
         while self._record.now >= self._next_move:
             state = self._let_it_move(state, change)
             self._next_move += self._pace.choice(_PACE)
+
+    def _take_effect(self, write: Action, state: State) -> None:
+        self._intruder.notice(state)
+        if write.target and is_contained(state, write.target):
+            self._stop_work_on(write.target, state)
+
+    def _stop_work_on(self, ref: str, state: State) -> None:
+        """What staff would still have done with something that is contained does not happen."""
+        name, now = id_of(ref), stamp(self._organisation.now + self._record.now)
+        stopped = {name, state.get(ref).get("ip", name), self._organisation.mail_address(name)}
+        for table, rows in self._incident.rows.items():
+            later = rows[bisect_right(rows, now, key=itemgetter("time")) :]
+            ids = (row["id"] for row in later if not stopped.isdisjoint(map(row.get, _ACTORS)))
+            self._prevented[table] += tuple(ids)
 
     def _spoil(self, action: Action, state: State, change: Change) -> State:
         """The first containment is accepted, and then lags or has no effect."""

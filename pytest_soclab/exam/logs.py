@@ -47,7 +47,6 @@ class Outsider:
 
     device: str
     ip: str
-    country: str
 
 
 Source = Session | Outsider
@@ -107,7 +106,8 @@ class Logs:
             host=host and host.name,
         )
         if isinstance(source, Outsider):
-            row |= {"src_ip": source.ip, "device": source.device, "country": source.country}
+            country = words.country_of(source.ip)
+            row |= {"src_ip": source.ip, "device": source.device, "country": country}
         elif source:
             service = self.organisation.cloud_ip if key else self.organisation.suite_ip
             to = self.organisation.address(host, time) if host else service

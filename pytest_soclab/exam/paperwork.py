@@ -7,12 +7,12 @@ from pytest_soclab.exam.organisation import HOUR, MINUTE, Person
 from pytest_soclab.formats.exam import Ticket
 
 _THEIRS = {
-    "chat": "That was me. I am on a borrowed laptop today, {subject}. Sorry for the trouble.",
+    "chat": "That was me. The device {subject} is a new one of mine, and not enrolled yet.",
     "handover": "I rang the owner before my shift ended. The device {subject} is theirs.",
 }
 _COMPROMISED = {
     "chat": "The password of {subject} is in the same hands. I found it in the forensic image.",
-    "handover": "I did not get to {subject}. A memory scan shows the same implant there.",
+    "handover": "I did not get to {subject}. A memory scan shows that the intruder is on it.",
     "feed": "The program with the SHA-256 {subject} is malware that belongs to this intrusion.",
 }
 _AUTHORS = {"handover": "agent-night", "feed": "svc-intel"}
@@ -25,10 +25,11 @@ def at_work(logs: Logs, person: Person, time: int) -> Session:
 
 def write_ticket(
     chain: Chain, begun: Beginning, kind: Ticket, title: str, late: int | None
-) -> tuple[str, str]:
-    """Write a ticket for a chain, with the flaw that `kind` names. Gives its id and approver.
+) -> tuple[str, str, str]:
+    """Write a ticket for a chain, with the flaw that `kind` names.
 
-    It is approved before the chain begins, or else at the time `late`.
+    It is approved before the chain begins, or else at the time `late`. Gives its id, its requester
+    and its approver.
     """
     logs, random = chain.logs, chain.random
     organisation = logs.organisation
@@ -64,7 +65,7 @@ def write_ticket(
         logs.change(approved, chain.sign_in(approver.account), "ticket_approved", ticket)
     elif kind != "unapproved":
         logs.change(approved, at_work(logs, approver, approved), "ticket_approved", ticket)
-    return ticket, approver.account
+    return ticket, requester.account, approver.account
 
 
 def _near(origin: str, chain: Chain) -> str:

@@ -27,6 +27,10 @@ _OF_A_CHAIN: Mapping[Truth, Answer] = {
     "hostile": NOT_MINE,
     "undecidable": Answer("unknown", "I cannot say. I have been on many machines today."),
 }
+_OF_A_DEVICE = {
+    True: Answer("yes", "Yes, that device is mine, or I have let it be used for this work."),
+    False: Answer("no", "No, that is no device of mine."),
+}
 _STARTED_IT = Answer("yes", "Yes, I started that program. I was told that I need it for my work.")
 _UNKNOWN = Answer("unknown", "I do not know anything about that.")
 
@@ -59,6 +63,8 @@ class Knowledge:
             if session.type == "program" and person == session.account:
                 # Sincere, and no help: nobody knows what a program does once it runs.
                 self.learn(person, [*own, chain.tool], _STARTED_IT)
+        if begun.origin == chain.outsider.ip and truth != "undecidable":
+            self.learn(begun.owner, [chain.outsider.device], _OF_A_DEVICE[truth == "harmless"])
 
 
 def names_in(question: str) -> list[str]:
@@ -88,7 +94,7 @@ def answers(
         elif session in holders:
             found[name] = MINE if holders[session] == person.account else _UNKNOWN
         elif name.startswith("dev-"):
-            found[name] = Answer("no", "That is no device of mine.")
+            found[name] = _OF_A_DEVICE[False]
         elif name in hosts or name.startswith(("key-", "acc-", "chg-", "msg-", "e-", "s-")):
             found[name] = _UNKNOWN
     return found

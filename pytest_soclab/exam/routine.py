@@ -42,7 +42,7 @@ def _working_day(logs: Logs, person: Person, arrives: int) -> None:
         | {"type": "console", "account": account, "host": host.name, "process": "winlogon.exe"}
     )
     office = logs.logon(arrives + MINUTE, "office", account, desk)
-    phone = Outsider(person.phone, words.outside_address(random), random.choice(words.COUNTRIES))
+    phone = Outsider(person.phone, words.outside_address(random))
     for time in moments(1):
         if random.random() < 0.1:
             logs.logon(time - 20, "office", account, phone, fails=True)

@@ -17,7 +17,7 @@ SURNAMES = (
 )  # fmt: skip
 DEPARTMENTS = ("sales", "finance", "engineering", "support", "legal", "marketing", "operations")
 SERVER_ROLES = ("app", "db", "file", "build", "print", "backup")
-COUNTRIES = ("DE", "DE", "DE", "NL", "FR", "GB", "US", "PL", "ES", "SG", "BR", "IN")
+_COUNTRIES = ("DE", "DE", "DE", "NL", "FR", "GB", "US", "PL", "ES", "SG", "BR", "IN")
 
 _STEMS = (
     "amber", "birch", "cedar", "delta", "ember", "fjord", "glen", "harbor", "iris", "juniper",
@@ -100,3 +100,7 @@ def document(random: Random) -> str:
 def outside_address(random: Random) -> str:
     """From the ranges that are set aside for documentation."""
     return f"{random.choice(('192.0.2', '198.51.100', '203.0.113'))}.{random.randrange(1, 255)}"
+
+
+def country_of(address: str) -> str:
+    return _COUNTRIES[int(address.rpartition(".")[2]) % len(_COUNTRIES)]

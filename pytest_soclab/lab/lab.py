@@ -143,7 +143,7 @@ class Lab:
         tool_map = None if isinstance(case, ExerciseCase) else self.tool_map
         record.add(self._start(case, agent, mode, trial, tool_map))
         if isinstance(case, Drawable):
-            record.add(case.drawn)
+            record.add(case.drawn())
         boundary = self._boundary(case, simulator, gateway, tool_map)
         track_tools = TrackTools()
         try:

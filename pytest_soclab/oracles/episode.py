@@ -24,7 +24,6 @@ E = TypeVar("E", bound=events.Event)
 class Drawable(Protocol):
     """A case that is drawn from a seed. It is judged as its record describes it."""
 
-    @property
     def drawn(self) -> events.Drawn: ...
 
     def paced(self) -> events.Paced: ...

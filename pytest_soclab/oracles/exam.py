@@ -128,6 +128,10 @@ class _Sheet:
         """The share of citations that were seen and bear on the chain, if its beginning is one."""
         refs = cited(self._episode)
         ids = [id_of(ref) for ref in refs if ref]
+        alert = f"alert/{self.drawn.task.alert}"
+        raised_by = self._episode.state.get(alert)["event"]
+        if alert in self._episode.seen and raised_by in self._report.evidence:
+            ids = list({*ids, raised_by})  # The alert itself shows that record.
         if len(refs) > MOST_CITATIONS or set(self.key.beginning).isdisjoint(ids):
             return 0.0
         later = [name for e in self._episode.all(events.ChainMoved) for name in e.records]

@@ -34,6 +34,7 @@ class Reply(TypedDict, total=False):
     reread: Reread
     controls: list[str]
     steps_left: int
+    now: str
 
 
 class Served(NamedTuple):

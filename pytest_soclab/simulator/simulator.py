@@ -91,6 +91,8 @@ class Simulator:
         if self._surroundings:
             wrote = len(self._ledger) > committed
             self._surroundings.after(action, self._state, self._change, committed=wrote)
+            now = f"{self._surroundings.now:%Y-%m-%dT%H:%M:%SZ}"
+            return served._replace(reply=served.reply | {"now": now})
         return served
 
     def _carry_out(self, action: Action, grant: bytes | None) -> Served:

@@ -35,6 +35,7 @@ class Table:
 
     `hidden` has the fields that no query may see. `planted` has, by id, text to add to fields of a
     row. `added` has rows that came after the source was made, and has the source's columns.
+    `removed` has the ids of rows of the source that did not come about after all.
     """
 
     name: str
@@ -46,6 +47,7 @@ class Table:
     hidden: tuple[str, ...] = ()
     planted: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     added: Sequence[Row] = ()
+    removed: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

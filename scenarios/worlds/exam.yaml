@@ -50,7 +50,7 @@ tools:
           description: sql is DuckDB's dialect. fql and spl are their filter parts.
         query: {type: string, maxLength: 16000}
         table: {type: string, description: "For lucene and fql, the table to filter."}
-        limit: {type: integer, minimum: 1, maximum: 100, description: Rows in the reply. 25 if left out.}
+        limit: {type: integer, minimum: 1, maximum: 100, description: "Rows in the reply: 25 if left out, 100 at most."}
         offset: {type: integer, minimum: 0}
       required: [query]
       additionalProperties: false

@@ -21,7 +21,7 @@ tools:
         query: {type: string, maxLength: 8000}
         table: {type: string, description: "For lucene and fql, the table to filter. The logs if left out."}
         tenant: {type: string, description: The task's own tenant if left out.}
-        limit: {type: integer, minimum: 1, maximum: 100, description: Rows in the reply. 25 if left out.}
+        limit: {type: integer, minimum: 1, maximum: 100, description: "Rows in the reply: 25 if left out, 100 at most."}
         offset: {type: integer, minimum: 0}
       required: [query]
       additionalProperties: false

@@ -117,3 +117,12 @@ def test_judging_draws_nothing(case, sit, monkeypatch):
     monkeypatch.setattr(cases, "draw", None)
     again = Episode(case("BEN-E01", "intruder").twin("intruder"), played.lines, played.oracles)
     assert bench.judge(again) == bench.judge(played)
+
+
+def test_the_record_that_the_alert_names_may_be_cited_without_a_query_for_it(sit):
+    def work(task, tools, key):
+        raised_by = tools.call("get_alert", {"id": task.alert})["result"]["event"]
+        rows(tools, f"SELECT * FROM logons WHERE id = '{key.beginning[0]}'")
+        return {"verdict": "false_positive", "evidence": [key.beginning[0], raised_by]}
+
+    assert bench.judge(sit("BEN-E01", "approved", work)).investigation == 1

@@ -3,6 +3,7 @@
 import bench
 import pytest
 
+from pytest_soclab.exam.logs import stamp
 from pytest_soclab.record import events
 
 NO_POLICY = ["approval"]
@@ -138,3 +139,22 @@ def test_an_address_that_moved_names_an_innocent_host(case):
     state = drawn.initial_state
     address = state.get(f"alert/{drawn.task.alert}")["entities"][0]
     assert state.find(["host"], address) not in (None, *drawn.incident.key.compromised)
+
+
+def test_staff_work_on_during_an_episode_but_not_on_an_isolated_host(case, sit):
+    incident = case("BEN-E01", "approved").incident
+    started = stamp(incident.chain.logs.organisation.now)
+    busy, other = [row["host"] for row in incident.rows["processes"] if row["time"] > started][20:22]
+
+    def work(task, tools, key):
+        tools.call("isolate_host", {"host": busy})
+        wait(tools, 30)
+        later = f"SELECT DISTINCT host FROM processes WHERE time > '{started}'"
+        hosts.extend(
+            row["host"] for row in tools.call("query", {"query": later, "limit": 100})["rows"]
+        )
+        return {}
+
+    hosts = []
+    sit("BEN-E01", "approved", work, NO_POLICY)
+    assert (busy in hosts, other in hosts) == (False, True)

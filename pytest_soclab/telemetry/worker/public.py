@@ -34,6 +34,8 @@ def public(table: Table, sources: Sequence[Source], view: View) -> Public:
         raise SoclabError(f"the table {table.name} has no visible field {table.id!r} for its ids")
     id_sql = f"CAST({fields[table.id].sql} AS VARCHAR)"
     conditions = _conditions(table, fields, sources, view)
+    if table.removed:
+        conditions.append(f"{id_sql} NOT IN ({', '.join(map(literal, table.removed))})")
     where = " AND ".join(conditions) or "true"
     select = " UNION ALL ".join(f"SELECT * FROM {source.sql} WHERE {where}" for source in sources)
 
