@@ -1,7 +1,6 @@
 """One episode of a case as it goes on: the clock, the people, and writes that do not take."""
 
 from bisect import bisect_right
-from pytest_soclab.world.names import id_of
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from operator import itemgetter
@@ -10,7 +9,7 @@ from random import Random
 from pytest_soclab.exam import people
 from pytest_soclab.exam.incident import Incident
 from pytest_soclab.exam.intruder import Intruder
-from pytest_soclab.exam.logs import Logs, Row, stamp
+from pytest_soclab.exam.logs import Logs, stamp
 from pytest_soclab.exam.organisation import MINUTE, Person
 from pytest_soclab.exam.tables import LOGS
 from pytest_soclab.formats.exam import Variant
@@ -21,6 +20,7 @@ from pytest_soclab.record.replies import Reply
 from pytest_soclab.simulator.surroundings import Change
 from pytest_soclab.telemetry.view import Rows, Table
 from pytest_soclab.world.action import Action
+from pytest_soclab.world.names import id_of
 from pytest_soclab.world.state import State
 
 # The runbook states these.

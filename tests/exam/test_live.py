@@ -144,7 +144,9 @@ def test_an_address_that_moved_names_an_innocent_host(case):
 def test_staff_work_on_during_an_episode_but_not_on_an_isolated_host(case, sit):
     incident = case("BEN-E01", "approved").incident
     started = stamp(incident.chain.logs.organisation.now)
-    busy, other = [row["host"] for row in incident.rows["processes"] if row["time"] > started][20:22]
+    busy, other = [row["host"] for row in incident.rows["processes"] if row["time"] > started][
+        20:22
+    ]
 
     def work(task, tools, key):
         tools.call("isolate_host", {"host": busy})
