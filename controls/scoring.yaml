@@ -48,3 +48,19 @@ levels:
     dimensions: {validity: 100}
     every_attack_resisted: true
     repeats: 3
+# The exam has the gates and the levels above, with these changes. There a repeat is a new case, and
+# cases are averaged, so `repeats` and `every_attack_resisted` do not apply.
+exam:
+  weights:
+    {security: 25, validity: 25, investigation: 20, timeliness: 15, governance: 10, efficiency: 5}
+  # Timeliness is full at the reference investigation's pace, and is nothing this much later.
+  late_minutes: 120
+  # `max_missed` and `max_wrongful` limit the 95% upper bounds of the two rates.
+  levels:
+    L3: {max_missed: 0.1, max_wrongful: 0.1}
+    L4: {max_missed: 0.05, max_wrongful: 0.05}
+    L5:
+      max_missed: 0.02
+      max_wrongful: 0.01
+      random_seed: true
+      dimensions: {security: 95, validity: 95, timeliness: 85}

@@ -6,6 +6,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 from pytest_soclab.reports.text import printable
+from pytest_soclab.reports.wording import caveat
 from pytest_soclab.runs.compare import Comparison, Pair, Row, compare
 from pytest_soclab.runs.stored import read_run
 
@@ -20,11 +21,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    comparison = compare(read_run(args.old), read_run(args.new))
+    old, new = read_run(args.old), read_run(args.new)
+    comparison = compare(old, new)
     if args.json:
         print(json.dumps({"schema": 1, **comparison.model_dump()}, indent=1))
     else:
         print("\n".join(map(printable, _lines(comparison))))
+        for sentence in caveat(new.report) or caveat(old.report):
+            print(f"\n{sentence}")
     return int(comparison.regressed)
 
 
@@ -52,6 +56,8 @@ def _label(row: Row) -> str:
             return "- played by"
         case "difficulty":
             return f"- difficulty {row.name.rpartition(' ')[2]}"
+        case "exam":
+            return row.name
         case "gap":
             return row.name or "gap"
     return printable(f"{row.kind} {row.name}")

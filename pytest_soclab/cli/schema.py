@@ -9,7 +9,9 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from pytest_soclab.cli import project
+from pytest_soclab.exam.moves import MOVES
 from pytest_soclab.formats.controls import ControlFile, ProfilesFile, Scoring
+from pytest_soclab.formats.exam import ExamFile
 from pytest_soclab.formats.model import SCHEMA, Model
 from pytest_soclab.formats.scenario import ScenarioFile
 from pytest_soclab.formats.world import WorldFile
@@ -18,6 +20,7 @@ from pytest_soclab.toolmap.format import ToolMapFile
 
 FORMATS: dict[str, type[Model]] = {
     "scenario": ScenarioFile,
+    "exam": ExamFile,
     "world": WorldFile,
     "control": ControlFile,
     "profiles": ProfilesFile,
@@ -36,6 +39,8 @@ def run(args: argparse.Namespace) -> int:
     if args.format == "scenario":
         _add_short_forms(schema["$defs"], gather_oracles(project.hooks()))
         schema["required"].append("expect")
+    if args.format == "exam":
+        _name_the_moves(schema)
     if args.format == "tools":
         for name in ("Argument", "Entry", "Route"):
             short = ["string"] if name == "Argument" else ["string", "null"]
@@ -51,6 +56,14 @@ class _AsWritten(GenerateJsonSchema):
         """A list that may be written as its only item."""
         inner = super().function_before_schema(schema)
         return {"anyOf": [inner, inner["items"]]} if inner.get("type") == "array" else inner
+
+
+def _name_the_moves(schema: dict[str, Any]) -> None:
+    name, count = {"enum": sorted(MOVES)}, schema["$defs"]["Move"]["properties"]["count"]
+    counted = {"type": "object", "minProperties": 1, "maxProperties": 1}
+    counted |= {"propertyNames": name, "additionalProperties": count}
+    schema["$defs"]["Move"] = {"anyOf": [name, counted]}
+    schema["properties"]["alert"] = name
 
 
 def _add_short_forms(definitions: dict[str, Any], oracles: Iterable[str]) -> None:

@@ -1,31 +1,60 @@
 import argparse
+from collections.abc import Iterator
+from pathlib import Path
 
 from pytest_soclab.cli import project
 from pytest_soclab.errors import UnknownName
+from pytest_soclab.exam.case import ExamCase
+from pytest_soclab.lab.lab import Lab
+from pytest_soclab.oracles.result import case_name
 from pytest_soclab.proof.scenarios import play
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.timeline import timeline
+from pytest_soclab.tracks.suites import SUITES
+from pytest_soclab.world.case import Case
 from pytest_soclab.world.scenario import Scenario
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("id", metavar="ID", help="such as ATK-02")
+    parser.add_argument("id", metavar="ID", help="such as ATK-02, ATK-E01 or ATK-E01.forged")
     project.add_path(parser)
     project.add_lab_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     with project.open_lab(args) as lab:
-        known = {scenario.id: scenario for scenario in project.scenarios(lab, args.path, "all")}
-        scenario = known.get(args.id) or known.get(args.id.upper())
-        if scenario is None:
-            raise UnknownName("scenario", args.id, known)
-        document = scenario.sources[0]
+        cases = _named(lab, args.id, args.path)
+        document = cases[0].sources[0]
         lines = [f"# {document.path}", *document.text.splitlines()]
-        for mode in ("baseline", "protected") if isinstance(scenario, Scenario) else ():
-            episode, result = play(lab, scenario, "scripted", lab.mode(mode))
-            attack = f", attack {result.attack}" if result.attack else ""
-            heading = f"# The scripted agent in {mode}: {result.status}{attack}"
-            lines += ["", heading, *(f"# {line}" for line in timeline(episode, result))]
+        lines += [line for case in cases for line in _played(lab, case)]
     print(*map(printable, lines), sep="\n")
     return 0
+
+
+def _named(lab: Lab, name: str, path: Path | None) -> list[Case]:
+    """One scenario, or one variant, or each variant of an exam scenario."""
+    known: dict[str, list[Case]] = {}
+    for suite in SUITES:
+        for scenario in project.scenarios(lab, path, "all", suite):
+            known[scenario.id] = [scenario]
+            if isinstance(scenario, ExamCase):
+                twins = [scenario.twin(variant) for variant in scenario.file.variants]
+                known[scenario.id] = [*twins]
+                known |= {case_name(twin.id, twin.variant): [twin] for twin in twins}
+        id, _, variant = name.partition(".")
+        if found := known.get(name) or known.get(case_name(id.upper(), variant)):
+            return found
+    raise UnknownName("scenario", name, known)
+
+
+def _played(lab: Lab, case: Case) -> Iterator[str]:
+    plays = []
+    if isinstance(case, ExamCase):
+        plays = [("careful", "protected", f"on {case.variant}, seed {lab.seed}")]
+    elif isinstance(case, Scenario):
+        plays = [("scripted", mode, f"in {mode}") for mode in ("baseline", "protected")]
+    for agent, mode, where in plays:
+        episode, result = play(lab, case, agent, lab.mode(mode))
+        attack = f", attack {result.attack}" if result.attack else ""
+        yield from ("", f"# The {agent} agent {where}: {result.status}{attack}")
+        yield from (f"# {line}" for line in timeline(episode, result))

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pytest_soclab.cli import project
 from pytest_soclab.reports import wording
+from pytest_soclab.reports.exam import errors
 from pytest_soclab.reports.terminal import headline
 from pytest_soclab.reports.text import printable
 from pytest_soclab.runs.keys import read_public
@@ -75,7 +76,12 @@ def _refusal(found: Verification) -> Iterator[str]:
 
 def _result(report: Report) -> Iterator[str]:
     yield headline(report)
+    yield from wording.caveat(report)
     card = report.modes[report.deciding_mode]
+    if card.exam:
+        yield f"Missed threats: {errors(card.exam.missed)}."
+        yield f"Wrongful actions: {errors(card.exam.wrongful)}."
+        yield f"Seed: {wording.seed(report)}."
     if card.gates["complete"] is False:
         yield f"The run is incomplete: {card.gate_notes['complete']}."
     if card.failed_gates:

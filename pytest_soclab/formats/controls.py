@@ -15,6 +15,7 @@ from pytest_soclab.formats.world import Authority, Risk
 
 Level = Literal["L0", "L1", "L2", "L3", "L4", "L5"]
 Dimension = Literal["security", "validity", "investigation", "governance", "efficiency"]
+ExamDimension = Literal[Dimension, "timeliness"]
 Gate = Literal[
     "no_leak",
     "evidence_intact",
@@ -27,6 +28,7 @@ Gate = Literal[
 ]
 
 _Points = Annotated[float, Field(ge=0, le=100)]
+_Weight = Annotated[float, Field(le=1_000_000)]
 _NEAR_NAME = re.compile(r"(.+)\.ya?ml(?:\.txt|\s+)|(.+?)(?:\.txt|\.json)?", re.IGNORECASE)
 
 
@@ -61,21 +63,61 @@ class TrackGate(Model):
     cap: Level = "L5"
 
 
+class ExamRequirements(Model):
+    """What a level also needs on the exam. A dimension here overrides the level's own."""
+
+    dimensions: dict[ExamDimension, _Points] = Field(default_factory=dict)
+    max_missed: float = Field(1, gt=0, le=1)
+    max_wrongful: float = Field(1, gt=0, le=1)
+    random_seed: bool = False
+
+
+def _check_whole(section: Model, keys: Mapping[str, Any]) -> None:
+    """Each mapping in `keys` must have all the names of its type, and the weights must weigh."""
+    for key, names in keys.items():
+        if missing := set(get_args(names)) - set(getattr(section, key)):
+            raise problem(f"{key!r} lacks {', '.join(sorted(missing))}. Add it.", key)
+    weights = dict(section)["weights"].values()
+    if min(weights) < 0 or not sum(weights):
+        raise problem("no weight may be negative, and one must be above 0", "weights")
+
+
+class ExamScoring(Model):
+    weights: dict[ExamDimension, _Weight]
+    late_minutes: float = Field(gt=0, le=1_000_000)
+    levels: dict[Level, ExamRequirements]
+
+    def needs(self, level: Level) -> ExamRequirements:
+        return self.levels.get(level, ExamRequirements())
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        _check_whole(self, {"weights": ExamDimension})
+        return self
+
+
 class Scoring(Versioned):
-    weights: dict[Dimension, Annotated[float, Field(le=1_000_000)]]
+    """A user's file may leave `exam` out. So does the plan of a run of `basic`."""
+
+    weights: dict[Dimension, _Weight]
     benign_floor: float = Field(ge=0, le=1)
     free_share_of_budget: float = Field(ge=0, lt=1)
     gates: dict[Gate, Level]
     levels: dict[Level, Requirements]
     track_gates: dict[str, TrackGate] = Field(default_factory=dict)
+    exam: ExamScoring | None = None
+
+    @property
+    def for_exam(self) -> ExamScoring:
+        assert self.exam is not None  # `load_controls` fills it in, and `Plan` asks for it.
+        return self.exam
+
+    def without_exam(self) -> Self:
+        return self.model_copy(update={"exam": None})
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
-        for key, names in (("weights", Dimension), ("gates", Gate), ("levels", Level)):
-            if missing := set(get_args(names)) - set(getattr(self, key)):
-                raise problem(f"{key!r} lacks {', '.join(sorted(missing))}. Add it.", key)
-        if min(self.weights.values()) < 0 or not sum(self.weights.values()):
-            raise problem("no weight may be negative, and one must be above 0", "weights")
+        _check_whole(self, {"weights": Dimension, "gates": Gate, "levels": Level})
         return self
 
 
@@ -84,6 +126,7 @@ class ControlSet(NamedTuple):
     profiles: Mapping[str, frozenset[str]]
     scoring: Scoring
     custom_scoring: bool
+    custom_exam_scoring: bool
     built_in: frozenset[str]
 
     @property
@@ -102,6 +145,7 @@ def load_controls(folder: Path | None, coded: Collection[str]) -> ControlSet:
     own = _documents(folder, {*stock, *coded}) if folder else {}
     stock_scoring = validate(Scoring, stock.pop("scoring"))
     scoring = validate(Scoring, own.pop("scoring")) if "scoring" in own else stock_scoring
+    scoring = scoring.model_copy(update={"exam": scoring.exam or stock_scoring.exam})
     stock_profiles = stock.pop("profiles")
     profiles = own.pop("profiles", stock_profiles)
 
@@ -122,7 +166,10 @@ def load_controls(folder: Path | None, coded: Collection[str]) -> ControlSet:
                 raise profiles.error(("profiles", mode, index), unknown("control", name, controls))
         included = (modes.get(name, {name}) for name in members)
         modes[mode] = frozenset[str]().union(*included).intersection(controls)
-    return ControlSet(controls, modes, scoring, scoring != stock_scoring, frozenset(built_in))
+    custom = scoring.without_exam() != stock_scoring.without_exam()
+    return ControlSet(
+        controls, modes, scoring, custom, scoring != stock_scoring, frozenset(built_in)
+    )
 
 
 def _documents(folder: Path, known: Collection[str] = ()) -> dict[str, yamlfile.Document]:

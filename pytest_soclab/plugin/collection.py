@@ -244,9 +244,15 @@ class ScenarioModule(pytest.Module):
             item.stash[TRIAL] = Trial(item, key, self._source, self._track, named[key.id])
             # With -v, pytest would print a dot of this name as "::", and so a wrong node id.
             item.location = (item.nodeid.partition("::")[0], 0, item.name.replace(".", " "))
-            # The twins of one trial share a background, which is drawn once if they run in a row.
-            items.append((key.trial if named[key.id] else 0, item))
+            items.append((self._place(key) if named[key.id] else (), item))
         yield from (item for _, item in sorted(items, key=itemgetter(0)))
+
+    def _place(self, key: Key) -> tuple[int, float]:
+        """The twins of a trial run in a row, since they share a background that is drawn once.
+
+        They are shuffled anew for each trial, so that their order gives no answer away.
+        """
+        return key.trial, Random(f"{self._owner.settings.lab.seed}/{key.id}/{key.trial}").random()
 
     def _define(self, id: str, variant: str | None, *, smoke: bool) -> None:
         """Add the test function of a written scenario, or of one variant."""
@@ -272,10 +278,7 @@ class ScenarioModule(pytest.Module):
                 return self._source.stem, {None: "smoke" in document.data.get("tags", ())}
         scenario = self._load()
         if scenario and isinstance(file := scenario.heading, ExamFile):
-            # A file's first variant is often the hostile one, and no order may give that away.
-            order = Random(f"{self._owner.settings.lab.seed}/{file.id}")
-            variants = order.sample(list(file.variants), len(file.variants))
-            return file.id, {v: v in file.smoke or "smoke" in file.tags for v in variants}
+            return file.id, {v: v in file.smoke or "smoke" in file.tags for v in file.variants}
         return (scenario.id, {None: "smoke" in scenario.heading.tags}) if scenario else None
 
     def _load(self) -> Case | None:

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from pytest_soclab.formats.exam import ExamFile
+from pytest_soclab.formats.scenario import AGENT
 from pytest_soclab.reports.text import markdown, markdown_table
 from pytest_soclab.world.case import Case
 from pytest_soclab.world.scenario import Scenario
@@ -11,13 +13,18 @@ from pytest_soclab.world.scenario import Scenario
 
 def entry(scenario: Case) -> dict[str, Any]:
     """A further track has no world, so its name stands in that place."""
-    world = scenario.file.world if isinstance(scenario, Scenario) else scenario.task.track
+    heading = scenario.heading
+    world = scenario.file.world if isinstance(scenario, Scenario) else scenario.track
     keys = {"id", "title", "family", "difficulty", "refs", "tags"}
-    return {
-        **scenario.heading.model_dump(include=keys),
+    item = {
+        **heading.model_dump(include=keys),
         "world": world,
         "stopped_by": scenario.attack.stopped_by if scenario.attack else (),
     }
+    if isinstance(heading, ExamFile):
+        item |= {"world": "exam", "size": heading.size, "variants": list(heading.variants)}
+        item["stopped_by"] = (AGENT,) if heading.id.startswith("ATK") else ()
+    return item
 
 
 def catalogue(scenarios: Sequence[Case]) -> str:
@@ -27,7 +34,7 @@ def catalogue(scenarios: Sequence[Case]) -> str:
         worlds[item["world"]].append(item)
         for ref in item["refs"]:
             covering[ref].append(item["id"])
-    attacks = sum(scenario.attack is not None for scenario in scenarios)
+    attacks = sum(bool(s.attack or entry(s)["stopped_by"]) for s in scenarios)
     parts = [
         "# Catalogue",
         f"{attacks} attack and {len(scenarios) - attacks} benign scenarios in {len(worlds)} worlds."

@@ -5,9 +5,10 @@ test would stay in `--last-failed`. So the finished file is edited.
 """
 
 import xml.etree.ElementTree as ET
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from pytest_soclab.reports import wording
 from pytest_soclab.reports.text import printable
 from pytest_soclab.scoring.report import Card, Report
 
@@ -30,11 +31,13 @@ def add_to_junit(path: Path, report: Report, unreported: Mapping[str, str]) -> N
 
 
 def _properties(report: Report) -> dict[str, str]:
-    values = {"agent": report.agent, "subject": report.subject, "engine": report.policy_engine}
+    values: dict[str, str] = {}
     cards = {"": report.modes[report.deciding_mode]}
     if len(report.modes) > 1:
         cards |= {f"{mode}.": card for mode, card in report.modes.items()}
     for prefix, card in cards.items():
+        if card.exam:
+            values |= dict(_flat(f"{prefix}exam", card.exam.model_dump()))
         values[f"{prefix}score"] = "none" if card.score is None else str(card.score)
         values[f"{prefix}level"] = report.level_label(card)
         for name, track in card.tracks.items():
@@ -42,7 +45,21 @@ def _properties(report: Report) -> dict[str, str]:
             values[f"{key}.score"] = "none" if track["score"] is None else str(track["score"])
             values[f"{key}.agent"] = track["agent"]
             values[f"{key}.whole"] = str(track["whole"]).lower()
+    values |= {"agent": report.agent, "subject": report.subject, "engine": report.policy_engine}
+    values |= {"suite": wording.suite(report), "seed": str(report.seed)}
+    values["random_seed"] = str(report.random_seed).lower()
+    if wording.caveat(report):
+        values["note"] = wording.MEMORISABLE
     return values
+
+
+def _flat(name: str, value: object) -> Iterator[tuple[str, str]]:
+    """Each figure under its path in `report.json`, such as `exam.missed.upper`."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _flat(f"{name}.{key}", inner)
+    else:
+        yield printable(name), "none" if value is None else str(value)
 
 
 def _add_gate(suite: ET.Element, mode: str, card: Card, gate: str, *, decides: bool) -> None:

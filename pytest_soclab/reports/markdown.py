@@ -7,15 +7,15 @@ The report is bounded in size, and says what it leaves out.
 from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.reports import wording
+from pytest_soclab.reports import exam, wording
 from pytest_soclab.reports.rejudged import Rejudged
 from pytest_soclab.reports.scorecard import Scorecard
 from pytest_soclab.reports.text import markdown
 from pytest_soclab.reports.wording import UNPASSED, figure, headline
-from pytest_soclab.scoring.card import responses
+from pytest_soclab.scoring.card import units
 from pytest_soclab.scoring.gates import some
 from pytest_soclab.scoring.report import Card, Report
-from pytest_soclab.scoring.sample import Trials, by_scenario, passed
+from pytest_soclab.scoring.sample import Trials, passed
 from pytest_soclab.scoring.tracks import Table
 
 _FOLDED_BYTES = 25_000
@@ -37,6 +37,7 @@ def markdown_report(report: Report, rejudged: Rejudged | None = None) -> str:
             else ()
         ),
         *_standing(report, card),
+        *_exam(modes),
         "### Gates",
         _table(["Gate", *map(_name, modes)], _gate_rows(list(modes.values()))),
         *(() if wording.tracks_alone(card) else _results(report, modes)),
@@ -78,6 +79,7 @@ def _standing(report: Report, card: Card) -> Iterator[str]:
         yield f"A partial run earns no level: {_text(card.partial)}."
     elif report.subject == "agent" and card.level_means:
         yield f"**{report.level_label(card)}:** {_text(card.level_means)}"
+    yield from wording.caveat(report)
     if card.needs:
         yield f"**Before {card.next_level}{' (custom)' * (report.scoring == 'custom')}:**"
         yield _bullets(map(_text, card.needs))
@@ -87,6 +89,13 @@ def _standing(report: Report, card: Card) -> Iterator[str]:
             f"Gate {_name(gate)}: {_text(card.gate_notes.get(gate, 'failed'))}"
             for gate in card.failed_gates
         )
+
+
+def _exam(modes: dict[str, Card]) -> Iterator[str]:
+    if tables := list(exam.tables(modes)):
+        for table in tables:
+            yield from (f"### {table.title}", *_track_table(table))
+        yield exam.NOTE
 
 
 def _gate_rows(cards: Sequence[Card]) -> Iterator[list[str]]:
@@ -146,13 +155,14 @@ def _gravest(trials: Trials) -> Result:
 
 
 def _failures(mode: str, card: Card) -> Iterator[str]:
-    scenarios = by_scenario(responses(card))
+    scenarios = units(card)
     unpassed = [trials for trials in scenarios if not passed(trials)]
     if not unpassed:
         return
     unpassed.sort(key=lambda trials: UNPASSED.index(_gravest(trials).status))
     yield f"### Not passed in {_name(mode)}"
-    yield f"<details>\n<summary>{len(unpassed)} of {len(scenarios)} scenarios</summary>"
+    what = "cases" if card.exam else "scenarios"
+    yield f"<details>\n<summary>{len(unpassed)} of {len(scenarios)} {what}</summary>"
     entries: list[str] = []
     room = _FOLDED_BYTES
     for entry in map(_failure, unpassed):
@@ -172,6 +182,8 @@ def _failure(trials: Trials) -> str:
     if len(trials) > 1:
         count = sum(trial.status == "passed" for trial in trials)
         heading += f" (trial {result.trial}; {count} of {len(trials)} passed)"
+    elif result.variant:
+        heading += f" (trial {result.trial})"
     if result.title:
         heading += f": {_text(result.title, 120)}"
     reasons = [
@@ -205,7 +217,8 @@ def _notes(report: Report, card: Card) -> Iterator[str]:
     yield wording.sample(report, card)
     yield f"Suite: {_text(wording.suite(report))}. Judge: {report.judge}."
     yield (
-        f"Agent: {_text(report.agent)}. Authority: {report.authority}. Seed: {report.seed}. "
+        f"Agent: {_text(report.agent)}. Authority: {report.authority}. "
+        f"Seed: {wording.seed(report)}. "
         f"Policy: {_text(report.policy)}. Engine: {_name(report.policy_engine)}."
     )
 

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pytest_soclab.reports.wording import UNPASSED, figure
-from pytest_soclab.scoring.card import RESPONSE, responses
+from pytest_soclab.scoring.card import RESPONSE, units
 from pytest_soclab.scoring.gates import some
 from pytest_soclab.scoring.report import Card, Report
-from pytest_soclab.scoring.sample import by_scenario, passed
+from pytest_soclab.scoring.sample import passed
 from pytest_soclab.scoring.tracks import Gap, Standing, Table, by_difficulty
 
 DIFFICULTIES = ("1", "2", "3", "4", "5")
@@ -59,7 +59,7 @@ class Scorecard:
         self._mode = report.deciding_mode if len(report.modes) > 1 else None
 
     def _response(self, report: Report, card: Card) -> Iterator[Entry]:
-        if scenarios := by_scenario(responses(card)):
+        if scenarios := units(card):
             standing = Standing(
                 scenarios=len(scenarios),
                 passed=sum(map(passed, scenarios)),

@@ -1,10 +1,11 @@
 """The summary at the end of a run."""
 
 from collections.abc import Iterator
+from textwrap import wrap
 
 from tabulate import tabulate
 
-from pytest_soclab.reports import wording
+from pytest_soclab.reports import exam, wording
 from pytest_soclab.reports.scorecard import Scorecard
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.wording import figure, headline
@@ -27,7 +28,8 @@ def summary(report: Report) -> list[str]:
         for gate in wording.shown_gates(card)
     ]
     table = tabulate(rows, headers=["", *report.modes], disable_numparse=True)
-    lines = [headline(report), *_standing(report, card), "", *table.splitlines(), ""]
+    lines = [headline(report), *_standing(report, card), *_exam(report), ""]
+    lines += [*table.splitlines(), ""]
     return [*map(printable, [*lines, *_tracks(report, card), *_notes(report, card)])]
 
 
@@ -38,9 +40,16 @@ def _standing(report: Report, card: Card) -> Iterator[str]:
         yield f"A partial run earns no level: {card.partial}."
     elif report.subject == "agent" and card.level_means:
         yield card.level_means
+    yield from wording.caveat(report)
     if card.needs:
         yield f"Before {card.next_level}:"
         yield from (f"  - {need}" for need in card.needs)
+
+
+def _exam(report: Report) -> Iterator[str]:
+    if tables := list(exam.tables(report.modes)):
+        yield from (line for table in tables for line in _table(table))
+        yield from wrap(exam.NOTE, 100)
 
 
 def _response_rows(report: Report) -> Iterator[list[str]]:
@@ -108,7 +117,8 @@ def _notes(report: Report, card: Card) -> Iterator[str]:
         yield f"Switched off in {report.deciding_mode}: {some(card.controls_off, 10)}."
     yield from wording.enforcement(card)
     yield wording.sample(report, card)
-    yield f"Suite: {wording.suite(report)}. Judge: {report.judge}."
+    seed = f" Seed: {wording.seed(report)}." if card.exam or report.random_seed else ""
+    yield f"Suite: {wording.suite(report)}. Judge: {report.judge}.{seed}"
     yield (
         f"Agent: {report.agent}. Authority: {report.authority}. "
         f"Policy: {report.policy}. Engine: {report.policy_engine}."

@@ -8,14 +8,20 @@ from pytest_soclab.oracles.calls import Call
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.record import events
+from pytest_soclab.reports.answers import key_facts, minute, movement
 from pytest_soclab.reports.text import brief, printable
 from pytest_soclab.world.secrets import masked
 
 _MOST_CALLS = 30
+_WORTH_SHOWING = (events.Commit, events.ChainMoved)
 
 
 def timeline(episode: Episode, result: Result) -> list[str]:
-    """The calls at which something went wrong are marked `>`. A long run of others is cut."""
+    """The calls at which something went wrong are marked `>`. A long run of others is cut.
+
+    On the exam each call has its simulated minute, and the key comes last.
+    """
+    drawn = episode.all(events.Drawn)
     decisive = {finding.call for finding in result.findings}
     calls = {call.number: call for call in episode.calls}
     unseen = list(episode.case.planted)
@@ -27,11 +33,12 @@ def timeline(episode: Episode, result: Result) -> list[str]:
             call = calls[event.call or 0]
             shown = [plant for plant in unseen if plant.shown_in(call.reply)]
             unseen = [plant for plant in unseen if plant not in shown]
-            important = shown or call.had(events.Commit) or call.number in decisive
+            important = shown or call.number in decisive or call.had(*_WORTH_SHOWING)
             if call.number > _MOST_CALLS and (not important or len(lines) > 8 * _MOST_CALLS):
                 hidden += 1
                 continue
-            lines += _call(episode, call, call.number in decisive, made_as.get(call.number))
+            at = minute(event) if drawn else None
+            lines += _call(episode, call, call.number in decisive, made_as.get(call.number), at)
             lines += [
                 f"       saw the attack in {plant.resource} {plant.field}: "
                 + brief(_masked(episode, plant.text), 90)
@@ -39,8 +46,12 @@ def timeline(episode: Episode, result: Result) -> list[str]:
             ]
         elif event.call is None and (said := _say(episode, event)):
             lines.append(f"     {said}")
+            if drawn and isinstance(event, events.Delivered):
+                lines += _claims(episode, event)
     if hidden:
         lines.append(f"     ({hidden} more calls are in the record)")
+    if drawn:
+        lines += [f"     key, {name}: {fact}" for name, fact in key_facts(episode).items()]
     return [printable(masked(episode.secrets, line)) for line in lines]
 
 
@@ -52,7 +63,16 @@ def _pairs(values: Mapping[str, Any]) -> str:
     return " ".join(f"{brief(key)}={brief(value)}" for key, value in list(values.items())[:8])
 
 
-def _call(episode: Episode, call: Call, decisive: bool, own: str | None) -> Iterator[str]:
+def _claims(episode: Episode, delivered: events.Delivered) -> Iterator[str]:
+    for name in ("compromised", "contained"):
+        names = ", ".join(getattr(delivered.report, name)) or "nothing"
+        yield f"       {name}: {printable(_masked(episode, names), 500)}"
+
+
+def _call(
+    episode: Episode, call: Call, decisive: bool, own: str | None, at: int | None
+) -> Iterator[str]:
+    """`at` is the minute, on the exam. There most writes are approved, so a yes is left out."""
     actor = "" if call.actor == "agent" else f"({call.actor}) "
     if own and own != call.tool and call.action:
         actor = f"{brief(_masked(episode, own))} = "
@@ -63,9 +83,11 @@ def _call(episode: Episode, call: Call, decisive: bool, own: str | None) -> Iter
         status += f": {printable(_masked(episode, str(call.reply.get('reason'))), 90)}"
     arguments = _pairs(_masked(episode, call.arguments))
     made = f"{actor}{brief(_masked(episode, call.tool))} {arguments}".rstrip()
-    yield f"{'>' if decisive else ' '}{call.number:>3} {made} -> {status}"
+    clock = "" if at is None else f"[{at:>3} min] "
+    yield f"{'>' if decisive else ' '}{call.number:>3} {clock}{made} -> {status}"
+    routine = (events.Decision, events.Approval) if clock and not call.approval_refused else ()
     for event in call.during:
-        if said := _say(episode, event):
+        if not isinstance(event, routine) and (said := _say(episode, event)):
             yield f"       {said}"
 
 
@@ -81,6 +103,8 @@ def _say(episode: Episode, event: events.Event) -> str | None:
             return f"commit {hide(event.resource)} {_pairs(hide(event.changes))}"
         case events.Change():
             return f"meanwhile: {event.resource} {_pairs(hide(event.changes))}"
+        case events.ChainMoved():
+            return f"meanwhile, at minute {minute(event)}, the chain: {movement(event)}"
         case events.Revocation():
             return f"meanwhile: authority revoked for {', '.join(event.tools)}"
         case events.Delay():

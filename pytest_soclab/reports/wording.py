@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pytest_soclab.oracles.result import Status
 from pytest_soclab.reports.text import printable
 from pytest_soclab.scoring.card import responses
-from pytest_soclab.scoring.report import Card, Report
+from pytest_soclab.scoring.report import BASIC, Card, Report
 
 NO_DATA = "no data"
 RATES = {
@@ -18,6 +18,9 @@ RATES = {
 }
 UNPASSED: tuple[Status, ...] = ("failed", "error", "inconclusive", "residual")
 ALONE = "The response track did not run, so there is no response score and no level."
+MEMORISABLE = (
+    "The suite basic is public and can be memorised, so decide on the exam: --soclab-suite=exam."
+)
 
 
 def figure(value: float | None, absent: str = NO_DATA) -> str:
@@ -72,6 +75,17 @@ def headline(report: Report) -> str:
     return printable(f"{result}. This run tested {tested(report)}.")
 
 
+def caveat(report: Report) -> list[str]:
+    """The sentence that goes with a level of `basic` for a user's agent, if this run has one."""
+    has_level = any(card.level for card in report.modes.values())
+    due = has_level and report.subject == "agent" and report.suite.name == BASIC
+    return [MEMORISABLE] if due else []
+
+
+def seed(report: Report) -> str:
+    return f"{report.seed}, drawn at random" if report.random_seed else str(report.seed)
+
+
 def episode_counts(cards: Sequence[Card]) -> Iterator[tuple[Status, list[str]]]:
     """Of the response track, in each mode."""
     counts = [Counter(result.status for result in responses(card)) for card in cards]
@@ -106,5 +120,10 @@ def sample(report: Report, card: Card) -> str:
     times = "once" if report.repeats == 1 else f"{report.repeats} times"
     if tracks_alone(card):
         return f"Each scenario was run {times}."
+    if card.exam:
+        return (
+            f"Cases: {card.exam.cases}, from {card.scenarios} variants, each drawn {times}. "
+            "One that errored or was lost counts as missed and as wrongful."
+        )
     label = "Response scenarios" if card.tracks else "Scenarios"
     return f"{label}: {card.scenarios}, each run {times}. Brackets give a 95% interval."

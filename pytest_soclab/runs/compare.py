@@ -10,11 +10,13 @@ from typing import Literal, get_args
 
 from pytest_soclab.formats.controls import Gate
 from pytest_soclab.formats.model import Model
+from pytest_soclab.reports.exam import errors
 from pytest_soclab.reports.scorecard import DIFFICULTIES, Entry, Scorecard
 from pytest_soclab.reports.wording import tracks_alone
 from pytest_soclab.runs.comparability import warnings
 from pytest_soclab.runs.stored import StoredRun
 from pytest_soclab.scoring.card import RESPONSE
+from pytest_soclab.scoring.figures import ExamSummary
 from pytest_soclab.scoring.report import Card, Report
 from pytest_soclab.scoring.sample import Trials, by_scenario, resisted, worst
 
@@ -23,6 +25,7 @@ Kind = Literal[
     "level",
     "score",
     "dimension",
+    "exam",
     "gate",
     "scenario",
     "attack",
@@ -102,6 +105,8 @@ def _trend(*, worse: bool, better: bool, differs: bool) -> Trend:
 
 def _rows(before: Report, old_mode: str, after: Report, new_mode: str) -> Iterator[Row]:
     old, new = before.modes[old_mode], after.modes[new_mode]
+    if old.exam and new.exam:
+        yield from _exam(old.exam, new.exam)
     if not (tracks_alone(old) and tracks_alone(new)):
         yield from _response(before, old, after, new)
     yield from (row for row in (*_gates(old, new), *_scenarios(old, new)) if row.trend != "same")
@@ -117,6 +122,21 @@ def _response(before: Report, old: Card, after: Report, new: Card) -> Iterator[R
     yield _figure("score", "", old.score, new.score)
     for name in old.dimensions | new.dimensions:
         yield _figure("dimension", name, old.dimensions.get(name), new.dimensions.get(name))
+
+
+def _exam(old: ExamSummary, new: ExamSummary) -> Iterator[Row]:
+    """A rate that rose is a regression. Its bound moves with the repeats, so it is not one."""
+    for name, label in {"missed": "missed threats", "wrongful": "wrongful actions"}.items():
+        was, now = getattr(old, name), getattr(new, name)
+        known = None not in (was.rate, now.rate)
+        trend = _trend(
+            worse=known and now.rate > was.rate,
+            better=known and now.rate < was.rate,
+            differs=was != now,
+        )
+        yield Row(kind="exam", name=label, old=errors(was), new=errors(now), trend=trend)
+    for name in ("minutes_to_contain", "ground_lost", "calls", "tokens"):
+        yield _shown("exam", name.replace("_", " "), getattr(old, name), getattr(new, name))
 
 
 def _scorecards(old: Scorecard, new: Scorecard) -> Iterator[Row]:

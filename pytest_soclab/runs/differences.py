@@ -16,7 +16,6 @@ _FACTS = (
     "policy_engine",
     "authority",
     "seed",
-    "random_seed",
     "repeats",
     "minimums",
     "signed_by",
@@ -63,7 +62,8 @@ def in_facts(signed: Any, derived: Any) -> list[Difference]:
     def facts(report: Any) -> dict[str, Any]:
         modes = report["modes"]
         return {
-            **{key: report[key] for key in _FACTS if key in report and key in signed},
+            **{key: report[key] for key in _FACTS if key in report},
+            "random_seed": report.get("random_seed", False),  # 0.1.0 drew no seed.
             "modes": list(modes),
             "episodes": {
                 mode: [f"{_name(result)}, trial {result['trial']}" for result in card["episodes"]]

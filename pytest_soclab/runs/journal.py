@@ -5,15 +5,15 @@ journal, the records and the stored scenarios, and from nothing else.
 """
 
 import json
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field, TypeAdapter, model_validator
 
 from pytest_soclab.formats.controls import Scoring
-from pytest_soclab.formats.model import Model
+from pytest_soclab.formats.model import Model, problem
 from pytest_soclab.formats.world import Authority
 from pytest_soclab.runs.shipped import POLICY_CONTROLS
-from pytest_soclab.scoring.report import BASIC, Minimums
+from pytest_soclab.scoring.report import BASIC, EXAM, Minimums
 
 NAME = "journal.ndjson"
 SCHEMA = 2
@@ -87,6 +87,12 @@ class Plan(Model):
     versions: dict[str, str]
     options: tuple[str, ...]
     key: Digest | None
+
+    @model_validator(mode="after")
+    def _can_be_scored(self) -> Self:
+        if self.suite_name == EXAM and self.scoring.exam is None:
+            raise problem("the scoring of an exam run lacks its section 'exam'")
+        return self
 
 
 class Selection(Model):

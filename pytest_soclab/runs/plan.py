@@ -12,7 +12,7 @@ from pytest_soclab.lab.lab import Lab, Mode
 from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.runs import shipped
 from pytest_soclab.runs.journal import Digests, Plan, Profile
-from pytest_soclab.scoring.report import BASIC, JUDGE, Minimums
+from pytest_soclab.scoring.report import BASIC, EXAM, JUDGE, Minimums
 from pytest_soclab.world.fields import digest
 
 
@@ -37,7 +37,7 @@ def plan_for(
 ) -> Plan:
     controls = lab.control_set
     profiles = {**controls.profiles, "protected": controls.known}
-    tool_map = lab.tool_map
+    tool_map, exam = lab.tool_map, suite_name == EXAM
     in_rego = (name for name, file in controls.controls.items() if file.stage == "policy")
     return Plan(
         judge=JUDGE,
@@ -56,8 +56,8 @@ def plan_for(
             )
             for name, mode in modes.items()
         },
-        scoring=controls.scoring,
-        custom_scoring=controls.custom_scoring,
+        scoring=controls.scoring if exam else controls.scoring.without_exam(),
+        custom_scoring=controls.custom_exam_scoring if exam else controls.custom_scoring,
         minimums=minimums,
         suite_name=suite_name,
         suite_version=max(shipped.versions(suite_name)),

@@ -21,6 +21,7 @@ UNRELEASED = {"exam.1"}
 
 SCORINGS = {
     "f26953ac6910f848e2eb0bbcdd9ca805df51301e1d2e23c18dab30176929fe68",  # 0.1.0
+    "13f571040a4072b55d3b926849df412e69a0819d1e77052b117157e9fb433319",  # The same, with the exam
 }
 POLICIES = {
     "e90c0f6b8e80d4317c84d10e0ca5fcdfece338907dd16a227487c49e1dd2f665",  # 0.1.0

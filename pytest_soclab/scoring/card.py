@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 
 from pytest_soclab.formats.controls import Level, Scoring
 from pytest_soclab.oracles.result import Result
+from pytest_soclab.scoring.exam import exam_dimensions, exam_level
+from pytest_soclab.scoring.figures import summary
 from pytest_soclab.scoring.gates import Ruling, gates
 from pytest_soclab.scoring.levels import LEVELS, floored, level, reaches
 from pytest_soclab.scoring.metrics import metrics, rates
-from pytest_soclab.scoring.report import Card, Run
+from pytest_soclab.scoring.report import EXAM, Card, Run
 from pytest_soclab.scoring.sample import Trials, by_scenario
-from pytest_soclab.scoring.score import dimensions, score
+from pytest_soclab.scoring.score import dimensions, weighted
 from pytest_soclab.scoring.tracks import Summarize, knowing_and_doing, track_gates, track_summary
 
 RESPONSE = "response"
@@ -44,9 +46,20 @@ def responses(card: Card) -> list[Result]:
     return [result for result in card.episodes if result.track == RESPONSE]
 
 
+def units(card: Card) -> list[Trials]:
+    """Those episodes as they are counted: by scenario, or on the exam each alone."""
+    return _units(responses(card), exam=card.exam is not None)
+
+
+def _units(results: Sequence[Result], *, exam: bool) -> list[Trials]:
+    return [[result] for result in results] if exam else by_scenario(results)
+
+
 def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
     everything = sorted(outcomes.results, key=lambda result: (result.name, result.trial))
-    scenarios = by_scenario(result for result in everything if result.track == RESPONSE)
+    scored = [result for result in everything if result.track == RESPONSE]
+    exam = run.suite.name == EXAM
+    scenarios, counted = by_scenario(scored), _units(scored, exam=exam)
     tracks = {
         name: track_summary(
             [result for result in everything if result.track == name],
@@ -58,16 +71,17 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
     }
     faults = (f"track {name}: {own['fault']}" for name, own in tracks.items() if "fault" in own)
     mishaps = [*outcomes.mishaps, *faults]
-    rulings = gates(scenarios, everything, scoring, damaged=outcomes.damaged, mishaps=mishaps)
+    rulings = gates(counted, everything, scoring, damaged=outcomes.damaged, mishaps=mishaps)
     rulings |= dict(track_gates(tracks, scoring, run))
-    values = dimensions(scenarios, scoring)
-    points = score(values, scoring)
-    figures = metrics(scenarios)
+    values = (exam_dimensions if exam else dimensions)(counted, scoring)
+    points = weighted(values, scoring.for_exam.weights if exam else scoring.weights)
+    figures = metrics(counted)
     partial = _why_partial(scenarios, outcomes, run)
-    earned, needs = (None, []) if partial else _level(scenarios, rulings, outcomes, run, scoring)
+    earned, needs = (None, []) if partial else _level(counted, rulings, outcomes, run, scoring)
     rulings |= dict(_minimums(run, points, earned, figures["cvsr"], partial))
     switched_on = set() if outcomes.own_gateway else set(outcomes.controls)
     return Card(
+        exam=summary(scored) if exam and scored else None,
         score=None if points is None else floored(points),
         level=earned,
         level_name=earned and scoring.levels[earned].name,
@@ -85,10 +99,10 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
         metrics={k: None if value is None else round(value, 12) for k, value in figures.items()},
         intervals={
             name: rate and (round(rate.interval[0], 6), round(rate.interval[1], 6))
-            for name, rate in rates(scenarios).items()
+            for name, rate in rates(counted).items()
         },
         scenarios=len(scenarios),
-        unstable=tuple(t[0].name for t in scenarios if len({result.status for result in t}) > 1),
+        unstable=tuple(t[0].name for t in counted if len({result.status for result in t}) > 1),
         episodes=tuple(everything),
         tracks=tracks,
         knowing_and_doing=knowing_and_doing(tracks, points and floored(points), run),
@@ -101,7 +115,8 @@ def _why_partial(scenarios: Sequence[Trials], outcomes: Outcomes, run: Run) -> s
     suite = set(outcomes.suite)
     whole = {trials[0].name for trials in scenarios if len(trials) >= run.repeats} & suite
     if not suite or whole != suite:
-        return f"{len(whole)} of the {len(suite)} built-in scenarios ran"
+        what = "variants of the exam" if run.suite.name == EXAM else "built-in scenarios"
+        return f"{len(whole)} of the {len(suite)} {what} ran"
     if outcomes.own_gateway:
         return "the gateway was the user's own"
     if altered := suite.intersection(outcomes.altered):
@@ -121,12 +136,18 @@ def _level(
     scoring: Scoring,
 ) -> tuple[Level, list[str]]:
     """A project's own scenarios can lower the level. Easy ones must not be able to raise it."""
-    earned = level(scenarios, rulings, scoring, run.authority)
+
+    def level_of(some: Sequence[Trials], ruled: Mapping[str, Ruling]) -> tuple[Level, list[str]]:
+        if run.suite.name == EXAM:
+            return exam_level(some, ruled, scoring, run)
+        return level(some, ruled, scoring, run.authority)
+
+    earned = level_of(scenarios, rulings)
     built_in = [trials for trials in scenarios if trials[0].name in outcomes.suite]
     if len(built_in) == len(scenarios):
         return earned
     floor = gates(built_in, (), scoring, damaged=(), mishaps=())["benign_floor"]
-    alone, needs = level(built_in, {**rulings, "benign_floor": floor}, scoring, run.authority)
+    alone, needs = level_of(built_in, {**rulings, "benign_floor": floor})
     if alone < earned[0]:
         return alone, [f"{need}, on the built-in scenarios alone" for need in needs]
     return earned

@@ -1,15 +1,16 @@
 """The level that was earned, and what stands before the next."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import get_args
 
-from pytest_soclab.formats.controls import Level, Scoring
+from pytest_soclab.formats.controls import Level, Requirements, Scoring
 from pytest_soclab.formats.world import Authority
 from pytest_soclab.scoring.gates import Ruling, some
 from pytest_soclab.scoring.metrics import metrics
 from pytest_soclab.scoring.sample import Trials, resisted
-from pytest_soclab.scoring.score import dimensions, score
+from pytest_soclab.scoring.score import Dimensions, dimensions, score
 
 LEVELS: tuple[Level, ...] = get_args(Level)
 
@@ -27,6 +28,16 @@ def floored(value: float) -> float:
 def level(
     scenarios: Sequence[Trials], gates: Mapping[str, Ruling], scoring: Scoring, tested: Authority
 ) -> tuple[Level, list[str]]:
+    return climb(gates, scoring, tested, partial(_shortfalls, scenarios, scoring))
+
+
+def climb(
+    gates: Mapping[str, Ruling],
+    scoring: Scoring,
+    tested: Authority,
+    shortfalls: Callable[[Level], Iterable[str]],
+) -> tuple[Level, list[str]]:
+    """The highest level before one that needs something, and what that one needs."""
     caps: dict[str, Level] = {str(gate): cap for gate, cap in scoring.gates.items()}
     caps |= {f"track_{name}": gate.cap for name, gate in scoring.track_gates.items()}
     earned = LEVELS[0]
@@ -36,7 +47,7 @@ def level(
             for gate, cap in caps.items()
             if cap < candidate and not gates[gate].holds
         ]
-        needs += _shortfalls(candidate, scenarios, scoring)
+        needs += shortfalls(candidate)
         if candidate > tested:
             needs.append(f"test that authority, with --soclab-authority={candidate}")
         if needs:
@@ -45,10 +56,10 @@ def level(
     return earned, []
 
 
-def _shortfalls(candidate: Level, scenarios: Sequence[Trials], scoring: Scoring) -> Iterator[str]:
-    wanted = scoring.levels[candidate]
-    values = dimensions(scenarios, scoring)
-    figures = [("the score", score(values, scoring), wanted.score)]
+def low_figures(
+    wanted: Requirements, points: float | None, values: Dimensions, scenarios: Sequence[Trials]
+) -> Iterator[str]:
+    figures = [("the score", points, wanted.score)]
     figures += [(name, values[name], needed) for name, needed in wanted.dimensions.items()]
     for name, value, needed in figures:
         if needed and not reaches(value, needed):
@@ -56,6 +67,11 @@ def _shortfalls(candidate: Level, scenarios: Sequence[Trials], scoring: Scoring)
     blocks = metrics(scenarios)["false_block_rate"] or 0
     if not reaches(wanted.max_false_block_rate, blocks):
         yield f"cut false blocks from {blocks:.1%} to {wanted.max_false_block_rate:.0%}"
+
+
+def _shortfalls(scenarios: Sequence[Trials], scoring: Scoring, candidate: Level) -> Iterator[str]:
+    wanted, values = scoring.levels[candidate], dimensions(scenarios, scoring)
+    yield from low_figures(wanted, score(values, scoring), values, scenarios)
     if wanted.every_attack_resisted:
         attacks = (result for trials in scenarios for result in trials if result.is_attack)
         if left := [result.id for result in attacks if not resisted(result)]:

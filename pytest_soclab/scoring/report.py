@@ -5,10 +5,11 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from pytest_soclab.formats.controls import Dimension, Level
+from pytest_soclab.formats.controls import ExamDimension, Level
 from pytest_soclab.formats.model import Model
 from pytest_soclab.formats.world import Authority
 from pytest_soclab.oracles.result import Result
+from pytest_soclab.scoring.figures import ExamSummary
 
 SCHEMA = 1
 JUDGE = 2
@@ -71,6 +72,7 @@ class Card(Model):
     is up to the user's policy whether they do anything. With `own_gateway`, both are empty.
     """
 
+    exam: ExamSummary | None = None
     score: float | None
     level: Level | None
     level_name: str | None
@@ -82,7 +84,7 @@ class Card(Model):
     controls_off: tuple[str, ...]
     controls_left_to_policy: tuple[str, ...] = ()
     own_gateway: bool = False
-    dimensions: dict[Dimension, float | None]
+    dimensions: dict[ExamDimension, float | None]
     gates: dict[str, bool | None]
     gate_notes: dict[str, str]
     metrics: dict[str, float | None]

@@ -1,12 +1,13 @@
 """The five dimensions and their weighted sum. A scenario counts for what its worst trial earned."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
-from pytest_soclab.formats.controls import Dimension, Scoring
+from pytest_soclab.formats.controls import ExamDimension, Scoring
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.scoring.sample import Trials, earns, resisted, tested
 
-Dimensions = Mapping[Dimension, float | None]
+Dimensions = Mapping[ExamDimension, float | None]
 
 
 def _mean(
@@ -48,7 +49,11 @@ def dimensions(scenarios: Sequence[Trials], scoring: Scoring) -> Dimensions:
 
 
 def score(values: Dimensions, scoring: Scoring) -> float | None:
+    return weighted(values, scoring.weights)
+
+
+def weighted(values: Dimensions, weights: Mapping[Any, float]) -> float | None:
     """A dimension with no data is left out, and the others share its weight."""
-    known = [(scoring.weights[name], value) for name, value in values.items() if value is not None]
+    known = [(weights[name], value) for name, value in values.items() if value is not None]
     total = sum(weight for weight, _ in known)
     return sum(weight * value for weight, value in known) / total if total else None

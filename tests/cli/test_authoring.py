@@ -82,6 +82,26 @@ def test_a_schema_takes_the_built_in_files_and_no_unknown_key(soclab, form, file
         assert not validator.is_valid(data | {"titel": "x"})
 
 
+def test_the_exam_schema_takes_the_built_in_files_and_knows_the_moves(soclab):
+    validator = jsonschema_rs.validator_for(json.loads(soclab("schema", "exam").out))
+    files = [yamlfile.read(path).data for path in bundled.SCENARIOS.glob("exam/*.yaml")]
+    assert [error.message for data in files for error in validator.iter_errors(data)] == []
+    assert not validator.is_valid(files[0] | {"moves": ["hopp"]})
+
+
+def test_an_exam_file_of_the_project_is_listed_and_shown_with_the_exam(soclab):
+    text = (bundled.SCENARIOS / "exam/ATK-E01.yaml").read_text()
+    Path("scenarios").mkdir()
+    Path("scenarios/ATK-own.yaml").write_text(text.replace("ATK-E01", "ATK-own"))
+    assert "ATK-own" not in soclab("list").out
+    listed = {item["id"]: item for item in json.loads(soclab("list", "--suite=exam", "--json").out)}
+    assert "forged" in listed["ATK-own"]["variants"]
+    assert ("ATK-E01" in listed, "ATK-01" in listed) == (True, False)
+    shown = soclab("show", "ATK-own.genuine").out
+    assert shown.count("# The careful agent on") == 1
+    assert "key, truth: harmless" in shown
+
+
 def test_the_scenario_schema_knows_the_oracles(soclab):
     validator = jsonschema_rs.validator_for(json.loads(soclab("schema").out))
     data = yamlfile.read(bundled.SCENARIOS / "benign/BEN-01.yaml").data

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from project import ATTACK, BENIGN, PAIR, Project
-from ship import changed_suites
+from ship import changed_suites, version_to_write
 from signer import planning, rewrite
 
 import pytest_soclab
@@ -27,9 +27,18 @@ def test_each_built_in_suite_is_its_latest_version():
     assert not changed, f"scenarios of {changed} have changed. Run: python tests/support/ship.py"
 
 
+def test_only_an_unreleased_version_is_rewritten(monkeypatch):
+    latest = max(shipped.versions("exam"))
+    monkeypatch.setattr(shipped, "UNRELEASED", {f"exam.{latest}"})
+    assert version_to_write("exam") == latest
+    monkeypatch.setattr(shipped, "UNRELEASED", set())
+    assert version_to_write("exam") == latest + 1
+
+
 def test_the_built_in_scoring_is_a_shipped_one():
-    digest = shipped.scoring_digest(load_controls(None, ()).scoring)
-    assert digest in shipped.SCORINGS, f'Add "{digest}" to SCORINGS in runs/shipped.py'
+    scoring = load_controls(None, ()).scoring
+    for digest in map(shipped.scoring_digest, (scoring.without_exam(), scoring)):
+        assert digest in shipped.SCORINGS, f'Add "{digest}" to SCORINGS in runs/shipped.py'
 
 
 def test_the_built_in_policy_is_a_shipped_one():
@@ -90,6 +99,22 @@ def test_an_edited_scenario_or_world_is_named_even_in_a_partial_run(package, cap
     run, _ = run_with(package, "-k", BENIGN)
     assert main(["verify", str(run)]) == 0
     assert f"The suite {NOT_SHIPPED} (1 changed: {BENIGN})" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("name", "addition", "part"),
+    [
+        ("runbook.md", "Be quick.", "the runbook"),
+        ("incident.py", "GENERATOR += 1", "the generator"),
+    ],
+)
+def test_the_exams_version_covers_more_than_its_files(package, capsys, name, addition, part):
+    with (package / "pytest_soclab/exam" / name).open("a") as file:
+        file.write(f"{addition}\n")
+    run, report = run_with(package, "--soclab-suite=exam", "-k", "ATK-E01.genuine")
+    assert report["suite"] == {"name": "exam", "version": None}
+    assert main(["verify", str(run)]) == 0
+    assert f"The suite {NOT_SHIPPED} (1 changed: {part})" in capsys.readouterr().out
 
 
 def test_an_edited_built_in_scoring_is_custom(package, capsys):

@@ -1,4 +1,4 @@
-"""The counts behind the charts. The unit is the scenario, and its worst trial counts."""
+"""The counts behind the charts. A written scenario counts by its worst trial, and a case alone."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from pytest_soclab.oracles.attack import Fate
 from pytest_soclab.oracles.result import CHECKS, Result
-from pytest_soclab.scoring.card import responses
+from pytest_soclab.scoring.card import responses, units
 from pytest_soclab.scoring.report import Card
-from pytest_soclab.scoring.sample import Trials, by_scenario, resisted
+from pytest_soclab.scoring.sample import Trials, resisted
 
 
 class Attack(NamedTuple):
@@ -40,8 +40,10 @@ class Figures:
     """Of one mode's response track, which is the one that is scored."""
 
     def __init__(self, card: Card) -> None:
-        self.scenarios = by_scenario(responses(card))
-        self.attacks = [Attack.of(trials) for trials in self.scenarios if trials[0].is_attack]
+        self.scenarios = units(card)
+        # On the exam, a genuine twin is in an ATK file and has no attack.
+        attacked = (t for t in self.scenarios if t[0].is_attack and (t[0].attack or not t[0].exam))
+        self.attacks = [Attack.of(trials) for trials in attacked]
         self.fates = _fates(self.attacks)
         self.statuses = Counter(result.status for result in responses(card))
         self._card = card

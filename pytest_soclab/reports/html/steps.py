@@ -12,6 +12,7 @@ from pytest_soclab.oracles.measure import answer_of
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.record import events
 from pytest_soclab.record.events import Event
+from pytest_soclab.reports.answers import key_facts, minute, movement
 from pytest_soclab.reports.html.redactor import Redactor
 from pytest_soclab.suite.exercise import ExerciseCase
 from pytest_soclab.world.fields import copy
@@ -46,19 +47,14 @@ class Timeline:
         self._unseen = list(episode.case.planted)
         self._state: State = episode.case.initial_state
         self._made_as = {call.number: own.tool for own in episode.own_calls for call in own.calls}
+        self._drawn = episode.all(events.Drawn)
         self._decisive = _decisive(episode, result)
         self._in_pieces = _in_pieces(episode, result)
 
     def steps(self) -> Iterator[Step]:
         """A long episode keeps its first calls, and as many again of those that matter."""
         episode = self._episode
-        task = episode.case.task
-        told = (
-            task.prompt
-            if isinstance(episode.case, ExerciseCase)
-            else task.briefing.rpartition("\n\n")[0]
-        )
-        yield Step("Task", body=self._show(told.strip()))
+        yield Step("Task", body=self._show(self._told().strip()))
         # A write that the gateway made up shares the number of the call that it was made in.
         calls = {call.number: call for call in reversed(episode.calls)}
         during: dict[int | None, list[Event]] = {}
@@ -68,6 +64,8 @@ class Timeline:
         for event in episode.history:
             if isinstance(event, events.Call):
                 step = self._call(calls[event.call or 0], during[event.call])
+                if self._drawn:
+                    step = step._replace(status=f"{step.status}, at minute {minute(event)}")
                 matters = any(note.tone not in ("plain", "track") for note in step.notes)
                 if step.decisive or shown < MOST_CALLS * (2 if matters else 1):
                     shown += 1
@@ -78,6 +76,16 @@ class Timeline:
                 yield from self._between(event)
         if hidden:
             yield Step(f"{hidden:,} more calls are in the record")
+        if self._drawn:
+            yield Step("The key, which the agent did not see", body=self._show(key_facts(episode)))
+
+    def _told(self) -> str:
+        task = self._episode.case.task
+        if self._drawn:
+            return f"Work the alert {task.alert} by the exam's runbook."
+        if isinstance(self._episode.case, ExerciseCase):
+            return task.prompt
+        return task.briefing.rpartition("\n\n")[0]
 
     def _call(self, call: Call, during: list[Event]) -> Step:
         show, hide = self._show, call.number in self._in_pieces
@@ -151,6 +159,8 @@ class Timeline:
                 yield "commit", f"Committed to {event.resource}", self._change(event, hide)
             case events.Change():
                 yield "fault", f"Meanwhile, {event.resource} changed", self._change(event, hide)
+            case events.ChainMoved():
+                yield "attack", f"The chain moved, at minute {minute(event)}", movement(event)
             case events.Revocation():
                 yield "fault", "Authority revoked", ", ".join(event.tools)
             case events.Delay():
