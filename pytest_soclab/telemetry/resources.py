@@ -79,7 +79,7 @@ def filtered(state: State, kind: str, tenant: str | None, syntax: Syntax, query:
         """A count must not show an id or an outsider's text, since it reads no record."""
         return not any(name == "id" or under(name, declared.untrusted) for name in count.by)
 
-    binder = Binder(schema, latest, aliases=aliases)
+    binder = Binder(schema, state.world.now or latest, aliases=aliases)
     steps, note = plan(syntax, query, binder, can_count)
     if not steps:
         return Filtered(None, None, note)

@@ -7,6 +7,8 @@ from typing import Literal
 
 from pytest_soclab.errors import SoclabError
 
+_FIELDS_LISTED = 12
+
 
 class QueryError(SoclabError):
     """A query that cannot be answered. The message tells the agent why, and what to write."""
@@ -50,4 +52,6 @@ def unknown_field(name: str, known: Iterable[str]) -> QueryError:
     if close:
         names = ", ".join(folded[field] for field in dict.fromkeys(close))
         return QueryError(f"Unknown field {name!r}. The nearest are: {names}.")
-    return QueryError(f"Unknown field {name!r}. Call describe_data to list the fields.")
+    # A world that only offers a search has no tool to list the fields with.
+    some = ", ".join(sorted(folded.values(), key=len)[:_FIELDS_LISTED])
+    return QueryError(f"Unknown field {name!r}." + (f" Some fields are: {some}." if some else ""))

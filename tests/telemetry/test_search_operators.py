@@ -1,6 +1,8 @@
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
+from datetime import datetime, timedelta
 
 import bench
 import pytest
@@ -9,6 +11,7 @@ from pytest_soclab.telemetry.search import search
 from pytest_soclab.telemetry.words import syntax_of
 from pytest_soclab.tracks import RESPONSE
 from pytest_soclab.world.fields import texts
+from pytest_soclab.world.state import State
 
 
 @pytest.fixture(scope="module")
@@ -71,7 +74,7 @@ def test_a_file_name_beside_entities_finds_its_events_too(ransomware):
         ('"files renamed"', "e-2", None),
         ('"renamed files"', "", "Nothing matches"),
         ("message=* | sort -time | head 2", "e-5 e-2", None),
-        ("tenant=away", "e-3 e-1 e-2 e-5", "no field 'tenant'"),
+        ("tenant=away", "e-3 e-1 e-2 e-5", "Unknown field 'tenant'"),
         ("NOT host=far-1", "e-3 e-1 e-2 e-5", None),
         ("host=pc-1 | dedup user | head 1", "e-1 e-2", "`| dedup user | head 1` was not applied"),
         ("host=pc-2 | stats count by message", "e-3", "was not applied"),
@@ -87,6 +90,18 @@ def test_operators_are_applied_or_the_note_says_what_was_not(query, ids, said):
     assert said in found.note if said else found.note is None
 
 
+def test_relative_times_count_from_the_worlds_present_if_it_has_one(ransomware):
+    latest = max(datetime.fromisoformat(ransomware.get(ref)["time"]) for ref in events(ransomware))
+    later = State(replace(ransomware.world, now=latest + timedelta(days=2)), ransomware.tenant, {})
+    assert find(ransomware, "earliest=-1h").total > 0
+    assert find(later, "earliest=-1h").total == 0
+    assert find(later, "earliest=-49h").refs == find(ransomware, "earliest=-1h").refs
+
+
+def test_an_unknown_field_that_is_like_no_other_gets_some_that_exist(ransomware):
+    assert "Unknown field 'zzz'. Some fields are: id, " in find(ransomware, "zzz=1").note
+
+
 def test_a_filter_sees_what_the_episode_has_changed():
     state = bench.scenario().initial_state
     assert find(state, "message:printer").refs == ["event/e-3"]
@@ -98,7 +113,7 @@ def test_a_filter_sees_what_the_episode_has_changed():
 def test_a_filter_cannot_guess_a_secret():
     state = bench.scenario().initial_state.changed("host/pc-1", {"note": f"use {bench.SECRET}"})
     assert find(state, f"{bench.SECRET[:6]}*", "host").refs == []
-    assert "no field" in find(state, "local_admin_password=*", "host").note
+    assert "Unknown field" in find(state, "local_admin_password=*", "host").note
 
 
 def test_many_wildcards_do_not_hang_a_search():

@@ -3,7 +3,6 @@
 What comes out has no `Source` and no `Refused`, and the limits of a range are of one type.
 """
 
-import difflib
 import ipaddress
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -12,10 +11,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Self
 
+from pytest_soclab.errors import unknown
 from pytest_soclab.telemetry.filters import tree
 from pytest_soclab.telemetry.filters.patterns import literal, spelt
 from pytest_soclab.telemetry.filters.times import period
-from pytest_soclab.telemetry.schema import Field, QueryError, Schema
+from pytest_soclab.telemetry.schema import Field, QueryError, Schema, unknown_field
 from pytest_soclab.telemetry.shape import quoted
 
 Aliases = Callable[[str], Sequence[str]]
@@ -24,20 +24,6 @@ NUMBER = r"[+-]?[0-9]+(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?"
 _LIKE_A_TIME = re.compile(r"now(?:$|[-+/])|\d{4}-\d\d-\d\d")
 _NAMES_OF_TIME = (tree.TIME, "@timestamp", "timestamp")
 _EVERY_VALUE = (tree.Wild.ANY,)
-
-
-def nearest(name: str, known: Collection[str]) -> str:
-    """A sentence with the known names that are most like a wrong one."""
-    if len(known) <= 8:
-        return f"There are: {', '.join(known)}."
-    wrong = name.lower()[:100]
-
-    def likeness(other: str) -> float:
-        forms = (other.lower(), *other.lower().split("."))
-        return max(difflib.SequenceMatcher(None, wrong, form).ratio() for form in forms)
-
-    ranked = sorted(known, key=lambda other: (-likeness(other), len(other), other))
-    return f"The nearest are: {', '.join(ranked[:5])}."
 
 
 def conjuncts(node: tree.Filter) -> Iterator[tree.Filter]:
@@ -134,12 +120,10 @@ class Binder:
     def field(self, name: str) -> Field:
         if found := self.find(name):
             return found
-        table = self.schema.table
         if name == tree.TIME:
+            table = self.schema.table
             raise QueryError(f"There is no time in {table}. Leave out the range of times.")
-        raise QueryError(
-            f"There is no field {name!r} in {table}. {nearest(name, self.schema.fields)}"
-        )
+        raise unknown_field(name, self.schema.fields)
 
     def _distinct(self, names: Sequence[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.field(name).name for name in names))
@@ -157,8 +141,8 @@ class Binder:
         name = spelt(node.pattern)
         if table_named(node, self.tables):
             raise QueryError(f"A search reads one table. Search {name} apart, or write SQL.")
-        tables = nearest(name, self.tables or [self.schema.table])
-        raise QueryError(f"{node.field} must name a table, and there is none {name!r}. {tables}")
+        wrong = unknown("table", name, self.tables or [self.schema.table])
+        raise QueryError(f"{node.field} names an {wrong}")
 
     def _anywhere(self, pattern: tree.Pattern) -> tree.Filter:
         if pattern == _EVERY_VALUE:
@@ -210,7 +194,7 @@ def table_of(query: tree.Query, schemas: Mapping[str, Schema], default: str) -> 
     named = (table_named(source, tables) for source in sources if source.pattern != _EVERY_VALUE)
     table = next(filter(None, named), default)
     if table not in schemas:
-        raise QueryError(f"There is no table {table!r}. {nearest(table, schemas)}")
+        raise QueryError(f"There is an {unknown('table', table, schemas)}")
     return schemas[table]
 
 
