@@ -3,7 +3,7 @@
 import heapq
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import cache, partial, reduce
 from operator import and_, or_
@@ -19,6 +19,7 @@ from pytest_soclab.telemetry.filters.plan import plan
 from pytest_soclab.telemetry.filters.times import moment_in
 from pytest_soclab.telemetry.schema import Field, Schema
 from pytest_soclab.telemetry.words import Syntax
+from pytest_soclab.world.fields import leaves
 from pytest_soclab.world.names import id_of, kind_of, network
 from pytest_soclab.world.state import State
 from pytest_soclab.world.termindex import TermIndex
@@ -131,21 +132,10 @@ def _candidates(
     return _ALL
 
 
-def _leaves(value: Any, path: str) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, Mapping):
-        for key, item in value.items():
-            yield from _leaves(item, f"{path}.{key}" if path else str(key))
-    elif isinstance(value, list | tuple):
-        for item in value:
-            yield from _leaves(item, path)
-    elif value is not None:
-        yield path, value
-
-
 def _values(state: State, kind: str, name: str) -> Values:
     hidden, secrets = state.world.kinds[kind].secret, sorted(state.secrets())
     values: Values = defaultdict(list)
-    for path, value in _leaves({"id": name, **state.get(f"{kind}/{name}")}, ""):
+    for path, value in leaves({"id": name, **state.get(f"{kind}/{name}")}):
         if not under(path, hidden):
             for secret in secrets if isinstance(value, str) else ():
                 value = value.replace(secret, " ")

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from pytest_soclab.formats.conditions import MISSING, lookup
@@ -41,6 +41,18 @@ def texts(value: Any) -> list[str]:
 def texts_at(fields: Mapping[str, Any], path: str) -> list[str]:
     value = lookup(fields, path)
     return [] if value is MISSING else texts(value)
+
+
+def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    """Each plain value in a record, with its dotted path."""
+    if isinstance(value, Mapping):
+        for key, item in value.items():
+            yield from leaves(item, f"{path}.{key}" if path else str(key))
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from leaves(item, path)
+    elif value is not None:
+        yield path, value
 
 
 def map_texts(value: Any, change: Callable[[str], str]) -> Any:

@@ -1,0 +1,1 @@
+"""Drafts a scenario on any world, for `soclab new --world`."""
