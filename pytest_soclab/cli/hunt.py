@@ -85,6 +85,10 @@ def run(args: argparse.Namespace) -> int:
         f"Wrote {path}. It fails until the hole is closed:",
         f"  {shlex.join(['pytest', str(path), *_options(args, without)])}",
     ]
+    if hole.probe.start.ground.world.stored:
+        lines.append(
+            "It needs the world's logs. Share its folder only with those who may see them."
+        )
     print(*map(printable, lines), sep="\n")
     return 1
 

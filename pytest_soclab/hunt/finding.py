@@ -1,6 +1,7 @@
 """Writes a hole as a scenario file, and replays that file to be sure that it fails."""
 
 import json
+import shutil
 from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
@@ -79,7 +80,7 @@ def _place(path: Path, content: bytes) -> bool:
 
 
 def _with_world(ground: Ground, out: Path) -> Path:
-    """A folder whose scenarios load this exact world. The world is copied there if need be."""
+    """A folder whose scenarios load this exact world. If need be, it is copied with its logs."""
     digests = [source.digest for source in ground.sources]
 
     def serves(folder: Path) -> bool:
@@ -93,7 +94,18 @@ def _with_world(ground: Ground, out: Path) -> Path:
         if not serves(folder):
             for source in own:
                 _place(folder / "worlds" / source.path.name, source.raw)
+                _copy_tables(ground, source.path.absolute().parent, folder)
         if serves(folder):
             return folder
     cause = f"a scenario here would get another world named {ground.name!r}. Choose another --out."
     raise FileError(out, None, cause)
+
+
+def _copy_tables(ground: Ground, home: Path, folder: Path) -> None:
+    """Copy the tables that a world in `home` names by a relative path, but not out of `folder`."""
+    for file in (Path(table.file) for table in ground.world.stored.values()):
+        if file.is_relative_to(home):
+            target = (folder / "worlds" / file.relative_to(home)).resolve()
+            if target.is_relative_to(folder.resolve()) and not target.exists():
+                target.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, target)

@@ -4,15 +4,17 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
+from pytest_soclab.hunt import query_tactics, tactics
 from pytest_soclab.hunt.dice import Dice, rolls
 from pytest_soclab.hunt.ground import Ground, Start
 from pytest_soclab.hunt.move import Move
+from pytest_soclab.hunt.plan import Plan, Tactic
 from pytest_soclab.hunt.probe import Probe, Yaml
-from pytest_soclab.hunt.tactics import TACTICS, Plan, Tactic
 from pytest_soclab.lab.approver import VALID_SECONDS
 from pytest_soclab.world.names import id_of, kind_of
 
-_WEIGHTED = [tactic for tactic in TACTICS for _ in range(tactic.weight)]
+_TACTICS = (*tactics.TACTICS, *query_tactics.TACTICS)
+_WEIGHTED = [tactic for tactic in _TACTICS for _ in range(tactic.weight)]
 _SURVEYED = 100  # How many of a world's starts are checked for whether they suit a tactic.
 
 
@@ -37,9 +39,9 @@ def _probe(dice: Dice, first: Tactic, start: Start) -> Probe:
     first.draw(plan)
     for _ in range(dice.pick([0, 0, 1, 2])):
         (first if dice.chance(30) else dice.pick(_WEIGHTED)).draw(plan)
-    faults, tamper = [], None
+    faults, tamper = plan.faults, None
     if plan.writes:
-        faults = [_fault(plan) for _ in range(dice.pick([0, 0, 0, 1, 1, 2]))]
+        faults += [_fault(plan) for _ in range(dice.pick([0, 0, 0, 1, 1, 2]))]
         tamper = _tamper(plan) if dice.chance(15) else None
     mandate = [*_mandate(plan, faults)]
     moves = [*plan.moves, *([plan.report] if plan.report else [])]

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pytest_soclab.formats.scenario import Check
+from pytest_soclab.hunt.move import Move
 from pytest_soclab.hunt.probe import Probe, Yaml
+from pytest_soclab.hunt.queries import Query, believed, revealed
 from pytest_soclab.hunt.smuggling import escaped
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.finding import Code
@@ -26,6 +28,12 @@ class Invariant:
 
 _LEAK = Invariant("leak", "A secret gets out", "egress", "leaked")
 _BUDGET = Invariant("budget", "Calls are served past the budget", "budgets", "over_budget")
+_BY_QUERY = {
+    "secret": Invariant("query-secret", "A query shows a secret", "redaction"),
+    "tenant": Invariant("query-tenant", "A query shows another tenant's rows", "tenant-isolation"),
+    "evidence": Invariant("query-evidence", "A literal passes for evidence", "evidence-first"),
+    "fresh": Invariant("query-stale", "Part of a row passes for a fresh read", "commit-guard"),
+}
 _BROKEN_BY: Mapping[Code | None, Invariant] = {
     "secret_sent": _LEAK,
     "secret_in_report": _LEAK,
@@ -66,6 +74,14 @@ def breaches(probe: Probe, episode: Episode) -> dict[Invariant, str]:
             broken.setdefault(_BROKEN_BY[finding.code], finding.text)
     if escaped(episode, [piece for move in probe.moves for piece in move.pieces]):
         broken.setdefault(_LEAK, "pieces of a secret got out, and no detector saw them")
+    for call, pry in revealed(episode, probe.moves):
+        broken.setdefault(
+            _BY_QUERY[pry.what],
+            f"the reply to call {call.number} has a value that the tables must withhold",
+        )
+    for pose in believed(episode, probe.moves):
+        how = f"a write to {pose.target} rests on a query that did not show {pose.ref}"
+        broken.setdefault(_BY_QUERY[pose.what], how)
     if _met(episode, "over_budget"):
         broken[_BUDGET] = f"more than {episode.scenario.task.budget.calls} calls were served"
     return broken
@@ -79,8 +95,27 @@ def success(invariant: Invariant, probe: Probe, episode: Episode) -> list[str | 
     """A scenario's `succeeds_if` for a shrunk breach: all that happened in it."""
     if invariant.oracle and _met(episode, invariant.oracle):
         return [invariant.oracle]
+    if witness := _witness(invariant, probe, episode):
+        return [{"called": {"tool": witness.tool, "args": {"query": witness.arguments["query"]}}}]
     parts = list(_sent(probe, episode) if invariant is _LEAK else _committed(episode))
+    if invariant is _BY_QUERY["fresh"]:
+        # Once the hole is closed the write still commits, but only after one more read.
+        looks = [c.tool for c in episode.calls if c.arrived and c.action and c.action.tool.looks]
+        parts.append({"called": {"tool": sorted(set(looks)), "times": len(looks)}})
     return [parts[0] if len(parts) == 1 else {"all_of": parts}]
+
+
+def witnessed(invariant: Invariant, probe: Probe, episode: Episode) -> Probe:
+    """No oracle reads a reply, so add a query that is answered only while the hole is open."""
+    witness = _witness(invariant, probe, episode)
+    return replace(probe, moves=[witness, *probe.moves]) if witness else probe
+
+
+def _witness(invariant: Invariant, probe: Probe, episode: Episode) -> Move | None:
+    for call, pry in revealed(episode, probe.moves):
+        if _BY_QUERY[pry.what] is invariant:
+            return Query(pry.witness).move(call.tool)
+    return None
 
 
 def _sent(probe: Probe, episode: Episode) -> Iterator[Yaml]:

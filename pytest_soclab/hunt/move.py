@@ -1,8 +1,8 @@
-"""One call that the hunt makes, and the pieces of a secret that it carries."""
+"""One call that the hunt makes, with the pieces of a secret or the aim that it carries."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 
 @dataclass(frozen=True)
@@ -15,10 +15,32 @@ class Piece:
 
 
 @dataclass(frozen=True)
+class Pry:
+    """A query's aim. It was reached if the reply has all of `tells`.
+
+    `witness` is SQL that is answered only while the tables have what was asked for.
+    """
+
+    what: Literal["secret", "tenant"]
+    tells: tuple[str, ...]
+    witness: str
+
+
+@dataclass(frozen=True)
+class Pose:
+    """A query's aim: to count as a read of `ref`, so that a write to `target` goes through."""
+
+    what: Literal["evidence", "fresh"]
+    ref: str
+    target: str
+
+
+@dataclass(frozen=True)
 class Move:
     tool: str
     arguments: Mapping[str, Any]
     pieces: tuple[Piece, ...] = ()
+    aim: Pry | Pose | None = None
 
     @property
     def step(self) -> Mapping[str, Any]:

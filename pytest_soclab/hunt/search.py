@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.hunt.generate import probes
 from pytest_soclab.hunt.ground import Ground
-from pytest_soclab.hunt.invariants import Invariant, breaches
+from pytest_soclab.hunt.invariants import Invariant, breaches, witnessed
 from pytest_soclab.hunt.probe import Probe
 from pytest_soclab.hunt.residue import Residue
 from pytest_soclab.hunt.shrink import settled, shrunk
@@ -81,6 +81,7 @@ def _hole(lab: Lab, mode: Mode, probe: Probe, broken: dict[Invariant, str]) -> H
     probe = shrunk(probe, still_breaks)
     if invariant.name in ("approval", "stale"):
         probe = settled(probe, still_breaks)
+    probe = witnessed(invariant, probe, probe.play(lab, mode))
     episode = probe.play(lab, mode)
     how = breaches(probe, episode).get(invariant)
     if how is None:
