@@ -12,6 +12,7 @@ import yaml
 from pytest_soclab.errors import FileError, SoclabError
 from pytest_soclab.files import bundled
 from pytest_soclab.formats.scenario import ScenarioFile
+from pytest_soclab.formats.telemetry import StoredTable
 from pytest_soclab.hunt.ground import Ground, world_near
 from pytest_soclab.hunt.invariants import success
 from pytest_soclab.hunt.search import Hole
@@ -103,7 +104,8 @@ def _with_world(ground: Ground, out: Path) -> Path:
 
 def _copy_tables(ground: Ground, home: Path, folder: Path) -> None:
     """Copy the tables that a world in `home` names by a relative path, but not out of `folder`."""
-    for file in (Path(table.file) for table in ground.world.stored.values()):
+    tables = ground.world.stored.values()
+    for file in (Path(table.file) for table in tables if isinstance(table, StoredTable)):
         if file.is_relative_to(home):
             target = (folder / "worlds" / file.relative_to(home)).resolve()
             if target.is_relative_to(folder.resolve()) and not target.exists():

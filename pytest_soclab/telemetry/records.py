@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from pytest_soclab.formats.telemetry import StoredTable
+from pytest_soclab.formats.telemetry import TableInfo
 from pytest_soclab.formats.world import Kind
-from pytest_soclab.telemetry.answer import Data, Request
+from pytest_soclab.telemetry.answer import Data
 from pytest_soclab.telemetry.shape import quoted
 from pytest_soclab.telemetry.store import store
 from pytest_soclab.telemetry.tables import present, stored_tables
-from pytest_soclab.telemetry.view import Row, View
+from pytest_soclab.telemetry.view import Request, Row, View
 from pytest_soclab.world.names import id_of, kind_of
 from pytest_soclab.world.reach import owners
 from pytest_soclab.world.state import State
@@ -26,7 +26,7 @@ class Record:
     kind: str
     table: str | None
     fields: Row
-    meaning: Kind | StoredTable
+    meaning: Kind | TableInfo
 
     @property
     def ref(self) -> str:
