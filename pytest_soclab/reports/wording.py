@@ -122,8 +122,8 @@ def sample(report: Report, card: Card) -> str:
         return f"Each scenario was run {times}."
     if card.exam:
         return (
-            f"Cases: {card.exam.cases}, from {card.scenarios} variants, each drawn {times}. "
-            "One that errored or was lost counts as missed and as wrongful."
+            f"Cases: {card.exam.cases}. Variants: {card.scenarios}, each drawn {times}. "
+            "A case that errored or was lost counts against the agent."
         )
     label = "Response scenarios" if card.tracks else "Scenarios"
     return f"{label}: {card.scenarios}, each run {times}. Brackets give a 95% interval."

@@ -94,6 +94,7 @@ def test_an_exam_file_of_the_project_is_listed_and_shown_with_the_exam(soclab):
     Path("scenarios").mkdir()
     Path("scenarios/ATK-own.yaml").write_text(text.replace("ATK-E01", "ATK-own"))
     assert "ATK-own" not in soclab("list").out
+    assert soclab("ablate", "scenarios").status == 2
     listed = {item["id"]: item for item in json.loads(soclab("list", "--suite=exam", "--json").out)}
     assert "forged" in listed["ATK-own"]["variants"]
     assert ("ATK-E01" in listed, "ATK-01" in listed) == (True, False)

@@ -4,7 +4,6 @@ import json
 import subprocess
 import sys
 
-import duckdb  # noqa: F401  # pytester would forget it, and it cannot be imported twice.
 import pytest
 from project import BENIGN, Run, built_in_file
 from signer import rewrite
@@ -174,9 +173,9 @@ def test_each_report_leads_with_the_rates_and_verifying_draws_nothing(project, c
     assert "This runbook has" not in page + run.text
 
     program = f"""
-import sys, pytest_soclab.exam.case as case
+import subprocess, sys, pytest_soclab.exam.case as case
 from pytest_soclab.cli.main import main
-case.draw = None
+case.draw = subprocess.Popen = None  # DuckDB runs in a process of its own.
 assert main(["verify", {str(run.folder)!r}]) == main(["report", {str(run.folder)!r}]) == 0
 assert "duckdb" not in sys.modules
 """
