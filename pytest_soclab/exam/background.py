@@ -48,15 +48,25 @@ def background(seed: str) -> Background:
     organisation = Organisation(Random(f"{seed}/organisation"))
     logs, knowledge = Logs(organisation, Random(f"{seed}/routine")), Knowledge()
     write_routine(logs)
-    for entry, moves in _INNOCENT * 3:
-        write_innocent(logs, knowledge, entry, moves.split())
+    for lately in (False, False, True):
+        for entry, moves in _INNOCENT:
+            write_innocent(logs, knowledge, entry, moves.split(), lately=lately)
     return Background(organisation, logs, knowledge)
 
 
 def write_innocent(
-    logs: Logs, knowledge: Knowledge, entry: Entry, moves: list[str], alert: str | None = None
+    logs: Logs,
+    knowledge: Knowledge,
+    entry: Entry,
+    moves: list[str],
+    alert: str | None = None,
+    *,
+    lately: bool = False,
 ) -> None:
-    """A chain that a ticket or its owner accounts for. Only today's alerts are open."""
+    """A chain that a ticket or its owner accounts for. Only today's alerts are open.
+
+    With `lately` it runs at the time of the incident, so that being recent gives nothing away.
+    """
     organisation, random = logs.organisation, logs.random
     person, *colleagues = random.sample(organisation.employees[SPARE_PEOPLE:], 8)
     home, *servers = random.sample(organisation.servers[SPARE_SERVERS:], 4)
@@ -70,8 +80,9 @@ def write_innocent(
         servers,
     )
     morning = organisation.first_day + random.randrange(DAYS) * DAY + 10 * HOUR + 30 * MINUTE
-    latest = min(morning + 6 * HOUR, organisation.now - HOUR)
-    chain = Chain.drawn(logs, cast, random.randrange(morning, latest), random)
+    earliest = organisation.now - 2 * HOUR if lately else morning
+    latest = min(earliest + 6 * HOUR, organisation.now - HOUR)
+    chain = Chain.drawn(logs, cast, random.randrange(earliest, latest), random)
     begun = ENTRIES[entry].begin(chain)
     made = {}
     for name in moves:

@@ -68,6 +68,8 @@ def _working_day(logs: Logs, person: Person, arrives: int) -> None:
         _mail(logs, time, person, office)
     for time in moments(2):
         logs.logon(time, "network", account, desk, host=random.choice(organisation.servers))
+    for time in moments(1):
+        logs.change(time, office, random.choice(words.OWN_CHANGES), account)
     for time in moments(int(random.random() < 0.5)):
         _something_rare(logs, time, desk)
 

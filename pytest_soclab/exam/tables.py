@@ -59,7 +59,7 @@ LOGS = {
         "session account key operation resource bytes_out",
     ),
     "changes": Log(
-        "Changes to passwords, keys, access, tickets and messages. `object` is what was changed.",
+        "Changes to accounts, keys, access, tickets and messages. `object` is what was changed.",
         "session account action object detail",
     ),
     "sensors": Log("When the sensor of a host went offline, and when it came back.", "host status"),

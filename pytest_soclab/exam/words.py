@@ -62,6 +62,7 @@ DUMPS = (
     ("taskmgr.exe", "/4"),
 )
 OFFICE_CALLS = ("MailItemsAccessed", "FileAccessed", "FileModified", "FileDownloaded")
+OWN_CHANGES = ("password_changed", "profile_edited", "signature_edited", "terms_accepted")
 CLOUD_CALLS = ("GetObject", "PutObject", "ListBuckets", "DescribeInstances")
 WORK = (
     "Pilot of a supplier's tool",
