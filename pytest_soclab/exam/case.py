@@ -14,7 +14,7 @@ from pytest_soclab.exam.organisation import ORGANISATION
 from pytest_soclab.exam.players import PLAYERS, reference_pace
 from pytest_soclab.exam.tables import LOGS
 from pytest_soclab.files.yamlfile import Document
-from pytest_soclab.formats.exam import ExamFile, Size
+from pytest_soclab.formats.exam import ExamFile, Pace, Size
 from pytest_soclab.formats.scenario import Heading
 from pytest_soclab.formats.task import Budget, Permit, Task
 from pytest_soclab.formats.world import Limits, Setup
@@ -122,7 +122,11 @@ class ExamCase(Case):
 
     def paced(self) -> events.Paced:
         """Plays the reference. Only a hostile case takes time, so this waits until the end."""
-        return events.Paced(reference=reference_pace(self, self.incident.key))
+        return events.Paced(reference=self._reference_pace)
+
+    @cached_property
+    def _reference_pace(self) -> Pace | None:
+        return reference_pace(self, self.incident.key)
 
     def surroundings(self, record: Record) -> LiveCase:
         name = f"{self.digest}/{self._draw}/{self.variant}"
