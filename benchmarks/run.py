@@ -165,9 +165,22 @@ def importing(folder: Path, _: argparse.Namespace) -> Iterator[str]:
     yield process(folder, "import_logs").output.strip()
 
 
+def exam(folder: Path, _: argparse.Namespace) -> Iterator[str]:
+    shutil.copy(HERE / "exam.py", folder)
+    drawn = json.loads(process(folder, "exam").output)
+    yield f"the generator: {drawn['events'] / drawn['seconds']:,.0f} events in a CPU second"
+    words = ("--soclab-suite=exam", "--soclab-agent=careful", "--soclab-out=run", "-n2")
+    cost = process(folder, *LAB, *words, "-p", "exam")
+    peak = max(float(file.read_text()) for file in folder.glob("gw*.megabytes"))
+    yield (
+        f"{episodes_in(folder / 'run')} cases with careful and -n 2: {cost.seconds:.0f} s, "
+        f"{peak:.0f} MB for a worker with its query process"
+    )
+
+
 PARTS: dict[str, Callable[[Path, argparse.Namespace], Iterator[str]]] = {
     part.__name__: part
-    for part in (startup, suite, ablate, many, large, waiting, telemetry, importing)
+    for part in (startup, suite, ablate, many, large, waiting, telemetry, importing, exam)
 }
 
 
