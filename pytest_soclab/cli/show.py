@@ -1,12 +1,15 @@
 import argparse
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pytest_soclab.cli import project
-from pytest_soclab.errors import UnknownName
+from pytest_soclab.errors import SoclabError, UnknownName
 from pytest_soclab.exam.case import ExamCase
+from pytest_soclab.exam.ocsf import to_ocsf
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.oracles.result import case_name
+from pytest_soclab.proof.giveaways import visible
 from pytest_soclab.proof.scenarios import play
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.timeline import timeline
@@ -18,16 +21,32 @@ from pytest_soclab.world.scenario import Scenario
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", help="such as ATK-02, ATK-E01 or ATK-E01.forged")
     project.add_path(parser)
+    purpose = "print the events of one exam case, one OCSF event in each line"
+    parser.add_argument("--ocsf", action="store_true", help=purpose)
     project.add_lab_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     with project.open_lab(args) as lab:
         cases = _named(lab, args.id, args.path)
+        if args.ocsf:
+            return _print_events(cases)
         document = cases[0].sources[0]
         lines = [f"# {document.path}", *document.text.splitlines()]
         lines += [line for case in cases for line in _played(lab, case)]
     print(*map(printable, lines), sep="\n")
+    return 0
+
+
+def _print_events(cases: Sequence[Case]) -> int:
+    case = cases[0]
+    if not isinstance(case, ExamCase):
+        raise SoclabError(f"--ocsf is for exam cases, and {case.id} is not one")
+    if len(cases) > 1:
+        raise SoclabError(f"name one variant, as in {case_name(case.id, case.variant)}")
+    for table, rows in visible(case.incident).items():
+        for row in rows:
+            print(json.dumps(to_ocsf(table, row)))
     return 0
 
 

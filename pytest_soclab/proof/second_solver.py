@@ -1,7 +1,7 @@
 """A second solver of exam cases, written from the runbook and the tables alone.
 
 It shares no code with the generator or the reference, and it never sees the key. Where it agrees
-with the key, the runbook has said all that the case needs. The steps are numbered as they are there.
+with the key, the runbook has said all that the case needs. Its steps are the runbook's.
 """
 
 from collections import defaultdict
@@ -43,11 +43,12 @@ class Spread:
         self.since[ref] = min(time, self.since.get(ref, time))
 
 
-def _flow(row: Row) -> tuple[Any, ...]:
+def flow(row: Row) -> tuple[Any, ...]:
+    """What a logon or a firewall record has in common with the connection that caused it."""
     return row.get("src_ip"), row.get("src_port"), row["time"]
 
 
-def credentials(logon: Row) -> list[str]:
+def _credentials(logon: Row) -> list[str]:
     return [f"{kind}/{logon[kind]}" for kind in ("account", "key", "access") if logon.get(kind)]
 
 
@@ -57,7 +58,7 @@ class Solver:
         successes = [row for row in rows["logons"] if row["outcome"] == "success"]
         self._logons = sorted(successes, key=lambda row: row["time"])
         self._opened = {row["session"]: row for row in successes}
-        self._flows = {_flow(row): row["session"] for row in rows["connections"]}
+        self._flows = {flow(row): row["session"] for row in rows["connections"]}
         self._enrolled = {row.get("enrolled_device") for row in inventory["account"].values()}
         self._done: dict[str, list[tuple[str, Row]]] = defaultdict(list)
         for table in ("processes", "files", "changes"):
@@ -74,8 +75,8 @@ class Solver:
         """Step 1: the logon at which the alert's chain began."""
         alert = self._inventory["alert"][self._alert]
         event = next(row for row in self._rows[alert["table"]] if row["id"] == alert["event"])
-        logon = self._opened[event.get("session") or self._flows[_flow(event)]]
-        while parent := self._flows.get(_flow(logon)):
+        logon = self._opened[event.get("session") or self._flows[flow(event)]]
+        while parent := self._flows.get(flow(logon)):
             logon = self._opened[parent]
         if device := logon.get("device"):
             return next(row for row in self._logons if row.get("device") == device)
@@ -154,8 +155,8 @@ class Solver:
         def belongs(logon: Row) -> bool:
             device = logon.get("device")
             if not device:
-                return self._flows.get(_flow(logon)) in spread.sessions
-            had = [spread.since[ref] for ref in credentials(logon) if ref in spread.since]
+                return self._flows.get(flow(logon)) in spread.sessions
+            had = [spread.since[ref] for ref in _credentials(logon) if ref in spread.since]
             stolen = any(time <= logon["time"] for time in had)
             return device in devices or (stolen and device not in self._enrolled)
 
@@ -163,7 +164,7 @@ class Solver:
 
     def _enter(self, logon: Row, spread: Spread) -> None:
         spread.sessions.add(logon["session"])
-        for ref in credentials(logon):
+        for ref in _credentials(logon):
             spread.take(ref, logon["time"])
         for table, row in self._done[logon["session"]]:
             for ref in self._gains(table, row):
