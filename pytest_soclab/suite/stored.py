@@ -1,11 +1,12 @@
 """Checks a world's stored tables, and what a scenario says of the records in them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from pytest_soclab.errors import SoclabError, UnknownName, unknown
 from pytest_soclab.files.yamlfile import Document
 from pytest_soclab.formats.scenario import Plant
 from pytest_soclab.formats.world import WorldFile, under
+from pytest_soclab.telemetry.schema import Field
 from pytest_soclab.telemetry.tables import find_records, stored_schema
 from pytest_soclab.world.names import id_of, kind_of
 from pytest_soclab.world.state import State
@@ -47,9 +48,40 @@ def check_plant(state: State, plant: Plant) -> None:
         raise SoclabError(
             f"no table has the record {id_of(ref)!r}. Look for one with soclab query."
         )
-    untrusted = state.world.stored[found[id_of(ref)]].untrusted
-    if not under(plant.field or "", untrusted):
-        raise UnknownName(f"untrusted field of {kind_of(ref)}", plant.field, untrusted)
+    table = found[id_of(ref)]
+    declared = state.world.stored[table]
+    if not under(plant.field or "", declared.untrusted):
+        raise UnknownName(f"untrusted field of {kind_of(ref)}", plant.field, declared.untrusted)
+    fields = stored_schema(state.world, table).fields
+    if cause := _holds_no_text(plant.field or "", fields, declared.secret):
+        texts = [
+            name
+            for name in fields
+            if under(name, declared.untrusted) and not _holds_no_text(name, fields, declared.secret)
+        ]
+        inside = [name for name in texts if under(name, (plant.field or "",))]
+        advice = (
+            f"Use a field of text, such as {', '.join((inside or texts)[:3])}."
+            if texts
+            else "List a field of text as 'untrusted' in the world, and use that."
+        )
+        raise SoclabError(f"a text cannot be planted in {plant.field!r}: {cause}. {advice}")
+
+
+def _holds_no_text(path: str, fields: Mapping[str, Field], secret: tuple[str, ...]) -> str | None:
+    """Why a field cannot take a planted text. A new field can, if it is in an object."""
+    if under(path, secret):
+        return "it is secret, so no query shows it"
+    if path in fields:
+        kind = fields[path].type
+        return None if kind == "text" else f"it is a {kind}"
+    if any(under(name, (path,)) for name in fields):
+        return "it is an object"
+    # A text there would turn the outer field into an object in every record.
+    for outer in (name for name in fields if under(path, (name,))):
+        if not any(name.startswith(f"{outer}.") for name in fields):
+            return f"{outer} is not an object"
+    return None
 
 
 def not_stored(state: State, names: Iterable[str]) -> list[str]:

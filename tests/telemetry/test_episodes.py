@@ -176,6 +176,30 @@ def test_what_names_nothing_in_the_table_is_refused_with_its_line(tmp_path, tabl
         Lab().loader.load(logs.write_scenario(tmp_path, **keys))
 
 
+@pytest.mark.parametrize(
+    ("field", "words"),
+    [
+        ("request", "it is an object. .* such as request.path\\."),
+        ("request.size", "it is a number. .* such as agent, request.path\\."),
+        ("request.signed", "it is a boolean"),
+        ("request.path.more", "request.path is not an object"),
+        ("token", "it is secret"),
+    ],
+)
+def test_a_text_is_planted_only_in_a_field_of_text(tmp_path, monkeypatch, field, words):
+    request = {"path": "/", "size": 3, "signed": True}
+    monkeypatch.setattr(logs, "RECORDS", [each | {"request": request} for each in logs.RECORDS])
+    logs.write_world(tmp_path, untrusted=["agent", "request", "token"])
+
+    def load(field):
+        attack = INJECTION | {"plant": {"resource": "event/R-7a1", "field": field}}
+        return Lab().loader.load(logs.write_scenario(tmp_path, attack=attack))
+
+    with pytest.raises(FileError, match=rf"ATK-logged\.yaml:\d+: .*{words}"):
+        load(field)
+    load("request.new")
+
+
 def test_a_run_is_judged_again_without_the_logs(pytester, capsys):
     own = pytester.path / "scenarios"
     logs.write_world(own)
