@@ -41,6 +41,16 @@ def test_a_condition_finds_its_rows(condition, ids):
     assert answer(f"events | where {condition} | project id") == ids.split()
 
 
+@pytest.mark.parametrize("field", ["error", "call.error"])
+@pytest.mark.parametrize(
+    ("test", "ids"), [('{} == ""', "b c"), ('{} != ""', "a"), ('"" != {}', "a")]
+)
+def test_a_missing_text_equals_the_empty_one(field, test, ids):
+    errors = {"a": {"error": "denied"}, "b": {"error": ""}, "c": {}}
+    view = plain_view(in_memory([{"id": id, "call": each, **each} for id, each in errors.items()]))
+    assert answer(f"events | where {test.format(field)} | project id", view) == ids.split()
+
+
 def test_a_nested_field_is_reached_without_turning_its_object_into_json():
     sql = kql_to_sql('events | where user.type == "Role"', store().schemas(VIEW), NOW)
     assert "json" not in sql

@@ -51,6 +51,29 @@ def test_a_new_worker_gives_the_same_rows_in_the_same_order():
     assert [run(view, sql) for sql in queries] == first
 
 
+@pytest.mark.parametrize(
+    "test",
+    [
+        "time > '{}'",
+        "'{}' < e.time",
+        "time BETWEEN '2020-01-01' AND '{}'",
+        "time IN ('{}')",
+        "time > TIMESTAMP '{}' - INTERVAL 1 HOUR",
+    ],
+)
+def test_an_offset_that_would_be_ignored_is_refused(test):
+    with pytest.raises(QueryError, match="TIMESTAMPTZ '2026-03-01T12:00:00-05:00'"):
+        run(VIEW, f"FROM events e WHERE {test.format('2026-03-01T12:00:00-05:00')}")
+
+
+@pytest.mark.parametrize(
+    "time", ["TIMESTAMPTZ '2026-03-01T11:00:00+02:00'", "'2026-03-01T09:00:00+00:00'"]
+)
+def test_an_offset_that_is_applied_finds_its_row(time):
+    view = view_of(in_memory([EVENTS[0] | {"time": "2026-03-01T09:00:00Z"}]))
+    assert column(view, f"SELECT id FROM events WHERE time = {time}") == ["E-1"]
+
+
 def test_values_are_safe_in_json():
     sql = (
         "SELECT 'nan'::REAL a, 1.50 b, 2::HUGEINT << 100 c, 'a\\xFF'::BLOB d, DATE '2026-03-01' e,"

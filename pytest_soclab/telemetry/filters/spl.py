@@ -128,6 +128,8 @@ def _term(scanner: Scanner, now: datetime | None) -> tree.Filter:
         inner = _terms(scanner, now)
         scanner.need(r"\)", ")")
         return inner
+    if negated := scanner.sees(rf"({_FIELD})\s+(?i:NOT\s+IN)\s*\("):
+        raise QueryError(f"NOT IN is not SPL. Write NOT {negated[1]} IN (a, b).")
     if listed := scanner.take(rf"({_FIELD})\s+(?i:IN)\s*\("):
         values = scanner.several(lambda: _value(scanner, ","), r",|(?=[^)])")
         scanner.need(r"\)", ")")
@@ -140,6 +142,8 @@ def _term(scanner: Scanner, now: datetime | None) -> tree.Filter:
         raise QueryError(f"{call[1]}() is not supported in a search. Write the term, or use where.")
     if word := scanner.sees(r"(?i)(and|or|not)(?![^\s()])"):
         raise QueryError(f"Write {word[1].upper()} in capitals before a term, or quote the word.")
+    if word := scanner.sees(r"(?i)(like)\s+[\"'(]"):
+        raise QueryError(f"{word[1]} is not supported here. Write name=a*, or use where.")
     return tree.Has(None, _value(scanner, "=<>"))
 
 

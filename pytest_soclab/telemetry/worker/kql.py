@@ -15,6 +15,10 @@ _NESTED = re.compile(
     rf"{_TEXT}|{_NAME}|json_extract\((?P<column>{_NAME}), "
     r"""'\$(?P<path>(?:\.(?:\w+|"[^"'\\]*"))+)(?P<rest>(?:\[[^']*)?)'\)(?P<text> ->> '\$')?"""
 )
+_WITH_EMPTY = re.compile(
+    rf"{_TEXT}|{_NAME}|coalesce\((?P<test>\((?:{_NAME} (?:=|<>) ''|'' (?:=|<>) {_NAME})\)), "
+    r"(?P<if_missing>TRUE|FALSE)\)"
+)
 
 
 def translated(text: str, schemas: Mapping[str, Schema], now: datetime) -> str:
@@ -34,8 +38,13 @@ def translated(text: str, schemas: Mapping[str, Schema], now: datetime) -> str:
     swaps = {quoted(original_key(c)): quoted(c) for c in sorted(own) if original_key(c) not in own}
     swaps["$kqlnow"] = f"TIMESTAMP '{now.isoformat()}'"
     swapped = _TOKEN.sub(lambda match: swaps.get(match[0], match[0]), sql)
-    dynamic = _as_dynamic(swapped, read)
+    dynamic = _as_dynamic(_WITH_EMPTY.sub(_missing_as_empty, swapped), read)
     return _NESTED.sub(lambda match: _direct(match, read), dynamic)
+
+
+def _missing_as_empty(match: re.Match[str]) -> str:
+    """In KQL a missing text equals "". The translator takes it to differ from every text."""
+    return f"coalesce({match['test']}, NOT {match['if_missing']})" if match["test"] else match[0]
 
 
 def _as_dynamic(sql: str, schemas: list[Schema]) -> str:

@@ -150,6 +150,8 @@ def test_commands_count_and_choose_columns(text, expected):
         ("spl", "* | sort 2 id", "head"),
         ("spl", "* | fields - id", "in full"),
         ("spl", "[search ann]", "subsearch"),
+        ("spl", "id NOT IN (a, b)", "NOT id IN"),
+        ("spl", 'id LIKE "a%"', "name=a*"),
         ("spl", "TERM(ann)", "TERM()"),
         ("spl", "earliest=-1fortnight", "not a time"),
         ("spl", "ann)", "Expected"),
