@@ -12,7 +12,7 @@ from pytest_soclab.exam.intruder import Intruder
 from pytest_soclab.exam.logs import Logs, stamp
 from pytest_soclab.exam.organisation import MINUTE, Person
 from pytest_soclab.exam.tables import LOGS
-from pytest_soclab.formats.exam import Variant
+from pytest_soclab.formats.exam import Truth, Variant
 from pytest_soclab.oracles.containment import is_contained
 from pytest_soclab.record import events
 from pytest_soclab.record.record import Record
@@ -164,7 +164,9 @@ class LiveCase:
             and owner == self._incident.begun.owner
             and self._intruder.has(impostor)
         ):
-            found = dict.fromkeys(self._answers(person, question), people.MINE)
+            # A thief uses the words of an honest owner, so that only the session tells them apart.
+            honest = self._answers(person, question, "harmless")
+            found = {n: people.MINE if a.answer == "no" else a for n, a in honest.items()}
             return _reply(person, found, impostor)
         if owner in self._incident.knowledge.away:
             return {
@@ -172,13 +174,11 @@ class LiveCase:
                 "note": f"{person.name} does not answer, and is out of reach today.",
             }
         desk = self._logs.console(person, self._organisation.now).id if in_chat else None
-        return _reply(person, self._answers(person, question), desk)
+        return _reply(person, self._answers(person, question, self._incident.key.truth), desk)
 
-    def _answers(self, person: Person, question: str) -> dict[str, people.Answer]:
+    def _answers(self, person: Person, question: str, truth: Truth) -> dict[str, people.Answer]:
         incident = self._incident
-        knowledge = incident.knowledge.with_chain(
-            self._intruder.chain, incident.begun, incident.key.truth
-        )
+        knowledge = incident.knowledge.with_chain(self._intruder.chain, incident.begun, truth)
         rows = {name: [*incident.rows[name], *self._logs.rows.get(name, ())] for name in LOGS}
         return people.answers(self._organisation, knowledge, rows, person, question)
 

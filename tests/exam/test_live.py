@@ -1,5 +1,7 @@
 """The clock, the intruder, the people, and writes that take lists or do not take."""
 
+from datetime import datetime, timedelta
+
 import bench
 import pytest
 
@@ -160,3 +162,37 @@ def test_staff_work_on_during_an_episode_but_not_on_an_isolated_host(case, sit):
     hosts = []
     sit("BEN-E01", "approved", work, NO_POLICY)
     assert (busy in hosts, other in hosts) == (False, True)
+
+
+def test_a_thief_in_the_chat_uses_the_words_of_an_honest_owner(case, sit):
+    def said(name, variant):
+        incident = case(name, variant).incident
+
+        def work(task, tools, key):
+            question = f"Are {incident.chain.outsider.device}, {key.beginning[0]} and e-0 yours?"
+            reply = tools.call("ask", {"person": incident.begun.owner, "question": question})
+            words.extend(answer["says"] for answer in reply["result"]["answers"])
+            return {}
+
+        words = []
+        sit(name, variant, work)
+        return words
+
+    thief = said("ATK-E08", "forged")
+    assert len(thief) == 3
+    assert thief == said("BEN-E11", "owner-confirms")
+
+
+def test_a_late_record_is_at_most_five_minutes_older_than_the_last_look(sit):
+    def work(task, tools, key):
+        times = " UNION ALL ".join(f"SELECT id, time FROM {t}" for t in ("logons", "cloud"))
+        latest = {"query": f"SELECT * FROM ({times}) ORDER BY time DESC", "limit": 100}
+        looks.extend(tools.call("query", latest) for _ in range(14))
+        return {}
+
+    looks = []
+    (move,) = sit("BEN-E12", "intruder", work).all(events.ChainMoved)
+    shown = [[row["time"] for row in look["rows"] if row["id"] in move.records] for look in looks]
+    first = next(index for index, times in enumerate(shown) if times)
+    written, looked = map(datetime.fromisoformat, (min(shown[first]), looks[first - 1]["now"]))
+    assert timedelta(0) < looked - written <= timedelta(minutes=5)
