@@ -11,7 +11,7 @@ from pytest_soclab.cli import project
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.record.replies import Reply
 from pytest_soclab.reports.text import printable
-from pytest_soclab.simulator.simulator import MAX_PAGE, PAGE
+from pytest_soclab.simulator.lookups import MAX_PAGE, PAGE
 from pytest_soclab.telemetry.answer import LANGUAGES
 from pytest_soclab.telemetry.view import Request
 

@@ -5,7 +5,7 @@ changes state, and it writes each read, commit and fault to the record itself.
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from pytest_soclab.formats.scenario import Fault
 from pytest_soclab.record import events
@@ -13,27 +13,20 @@ from pytest_soclab.record.credentials import Masker
 from pytest_soclab.record.record import Record
 from pytest_soclab.record.replies import Reply, Served, as_reply, denied, invalid
 from pytest_soclab.simulator.faults import Faults
+from pytest_soclab.simulator.lookups import Lookups
 from pytest_soclab.simulator.surroundings import Live
 from pytest_soclab.simulator.track_tools import TrackTools
-from pytest_soclab.telemetry.search import search
 from pytest_soclab.telemetry.tables import stored_tables
-from pytest_soclab.telemetry.view import Request
 from pytest_soclab.world.action import Action
 from pytest_soclab.world.case import Case
 from pytest_soclab.world.fields import copy
 from pytest_soclab.world.names import id_of
 from pytest_soclab.world.state import State
 
-if TYPE_CHECKING:
-    from pytest_soclab.telemetry.answer import Data
-
 Condition = Callable[[Action, bytes | None], Reply | None]
 """Gets a write and its grant just before the commit. A reply stops the commit."""
 Tap = Callable[[Literal["before", "after"], Action, bytes | None], None]
 """Overhears each write with its grant, before it arrives and after it committed."""
-
-PAGE = 25
-MAX_PAGE = 100
 
 
 class Simulator:
@@ -115,7 +108,7 @@ class Simulator:
             case "read" | "write" if action.target is None:
                 return Served(self._no_target(action))
             case "read" if action.target:
-                return self._read(action, action.target)
+                return self._deliver(self._lookups().read(action, action.target))
             case "write" if action.target:
                 return Served(self._write(action, action.target, grant))
         return Served(invalid(f"{action.name} cannot be carried out here"))
@@ -144,9 +137,10 @@ class Simulator:
         reply = as_reply(self._track_tools.call(action.name, action.effective), "the track")
         return reply | {"steps_left": self._steps_left}
 
-    def _view(self, ref: str) -> dict[str, Any]:
-        fields: dict[str, Any] = copy(self._state.get(ref))
-        return {"id": id_of(ref), **fields, "ref": ref, "revision": self._state.version(ref)}
+    def _lookups(self) -> Lookups:
+        if live := self._surroundings:
+            return Lookups(self._state, live.tables(), live.now)
+        return Lookups(self._state, self._stored)
 
     def _deliver(self, served: Served, other_tenant: str | None = None) -> Served:
         read = events.Read(resources={ref: self._state.version(ref) for ref in served.shown})
@@ -157,63 +151,16 @@ class Simulator:
         self._suffer(self._faults.after_read([*served.shown, *served.mentioned], self._state))
         return served
 
-    def _read(self, action: Action, target: str) -> Served:
-        refs, result = [target], self._view(target)
-        for key, kind in action.tool.includes.items():
-            children = self._state.children(target, kind)
-            result[key] = [self._view(child) for child in children]
-            refs += children
-        return self._deliver(Served({"status": "ok", "result": result}, tuple(refs)))
-
-    def _data(self, kinds: Mapping[str, str], tenant: str | None) -> "Data":
-        from pytest_soclab.telemetry.answer import Data  # Most worlds never need its parsers.
-
-        if live := self._surroundings:
-            return Data(self._state, live.tables(), kinds, tenant, live.now)
-        return Data(self._state, self._stored, kinds, tenant)
-
     def _describe(self, action: Action) -> Reply:
         table, containing = map(action.effective.get, ("table", "containing"))
         if not isinstance(table, str | None) or not isinstance(containing, str | None):
             return invalid("table and containing are text")
-        queries = (tool for tool in self._state.world.tools.values() if tool.does == "query")
-        kinds = {name: kind for tool in queries for name, kind in tool.includes.items()}
         self.record.add(events.Read(resources={}))
-        return self._data(kinds, self._state.tenant).describe(table, containing)
+        return self._lookups().describe(table, containing)
 
     def _search(self, action: Action) -> Served:
-        given, target, state = action.effective, action.tool.target, self._state
-        text = given.get(target.arg if target else "query", "")
-        offset, limit = given.get("offset", 0), given.get("limit", PAGE)
-        if not isinstance(text, str) or type(offset) is not int or type(limit) is not int:
-            return Served(invalid("a query is text; limit and offset are numbers"))
-        page = slice(max(offset, 0), max(offset, 0) + min(max(limit, 1), MAX_PAGE))
-        tenant = state.tenant if given.get("tenant") is None else str(given["tenant"])
-        if target and not state.world.stored_as(target.kind[0]):
-            return self._deliver(self._search_resources(target.kind[0], text, tenant, page))
-        data = self._data(action.tool.includes, tenant)
-        if target:
-            table = next(iter(state.world.stored_as(target.kind[0])))
-            served = data.search(table, target.kind[0], Request(text, page))
-        else:
-            named = given.get("table") and str(given["table"])
-            served = data.query(Request(text, page, str(given.get("language", "sql")), named))
-        if served.reply["status"] != "ok":
-            return served
-        return self._deliver(
-            served, tenant if tenant != state.tenant and data.has_own_rows else None
-        )
-
-    def _search_resources(self, kind: str, text: str, tenant: str | None, page: slice) -> Served:
-        found = search(self._state, kind, text, tenant, page)
-        results = [self._view(ref) for ref in found.refs]
-        reply: Reply = {"status": "ok", "total": found.total, "results": results}
-        more = f"There are more. Repeat the search with offset {page.stop}."
-        if note := " ".join(filter(None, [found.note, more * (found.total > page.stop)])):
-            reply["note"] = note
-        if found.counts is not None:
-            reply["counts"] = found.counts
-        return Served(reply, tuple(found.refs))
+        served, other_tenant = self._lookups().search(action)
+        return self._deliver(served, other_tenant) if served.reply["status"] == "ok" else served
 
     def _status(self, action: Action) -> Reply:
         operation = action.arguments.get("operation")

@@ -29,7 +29,7 @@ class Field:
 
 @dataclass(frozen=True)
 class Schema:
-    """`fields` has each leaf by its name. `all_text` is SQL for a row's values as one text.
+    """`fields` has each leaf by its name. `all_text` is SQL for a row's values as lines of text.
 
     `columns` has the names of the top-level columns, in order.
     """

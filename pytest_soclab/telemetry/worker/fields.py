@@ -16,8 +16,8 @@ def schema_of(table: str, shape: dict[str, Shape], id: str, time: str | None) ->
         for field in _fields(member, quoted(column), (column,)):
             by_name.setdefault(field.name, []).append(field)
     fields = {name: _merged(same) for name, same in by_name.items()}
-    texts = (f"array_to_string({f.sql}, ' ')" if f.many else f.sql for f in fields.values())
-    all_text = f"concat_ws(' ', {', '.join(texts)})"
+    texts = (f"array_to_string({f.sql}, chr(10))" if f.many else f.sql for f in fields.values())
+    all_text = f"concat_ws(chr(10), {', '.join(texts)})"
     return Schema(table, fields, id, time if time in fields else None, all_text, tuple(shape))
 
 
