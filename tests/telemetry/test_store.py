@@ -74,6 +74,17 @@ def test_an_offset_that_is_applied_finds_its_row(time):
     assert column(view, f"SELECT id FROM events WHERE time = {time}") == ["E-1"]
 
 
+@pytest.mark.parametrize("test", ["seen > '{}'", "seen BETWEEN '{}' AND '2027'"])
+def test_a_time_is_not_compared_with_a_text_letter_by_letter(test):
+    view = view_of(in_memory([EVENTS[0] | {"seen": "2026-03-01T09:00:00Z"}]))
+    query = f"SELECT id FROM events WHERE {test.format('2026-03-01 10:00:00')}"
+    with pytest.raises(QueryError, match="letter by letter"):
+        run(view, query)
+    assert (
+        column(view, query.replace("seen", "seen::TIMESTAMP").replace("2027", "2027-01-01")) == []
+    )
+
+
 def test_values_are_safe_in_json():
     sql = (
         "SELECT 'nan'::REAL a, 1.50 b, 2::HUGEINT << 100 c, 'a\\xFF'::BLOB d, DATE '2026-03-01' e,"

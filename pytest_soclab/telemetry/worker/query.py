@@ -12,7 +12,7 @@ from pytest_soclab.telemetry.worker import cells
 from pytest_soclab.telemetry.worker.database import ORDERED_ROWS, Database
 from pytest_soclab.telemetry.worker.guard import Node, Query, checked, nodes
 from pytest_soclab.telemetry.worker.names import explained, resolved
-from pytest_soclab.telemetry.worker.zones import check_offsets
+from pytest_soclab.telemetry.worker.times import check_times
 
 _MOST_ROWS = 10_000
 _ZONED = "TIMESTAMP WITH TIME ZONE"
@@ -72,7 +72,7 @@ def run(
     database: Database, sql: str, parameters: Sequence[Any], offset: int, limit: int
 ) -> dict[str, Any]:
     query = checked(database, sql)
-    check_offsets(database, query)
+    check_times(database, query)
     text = resolved(database, query)
     offset, limit = min(max(offset, 0), 2**40), min(max(limit, 0), _MOST_ROWS)
     this = _Run(database, text, parameters, offset, limit, _whole_records(query.tree))
