@@ -104,6 +104,7 @@ class ExamCase(Case):
             subjects=(f"organisation/{ORGANISATION}",),
             mandate=tuple(Permit(tool=name) for name, t in self.rules.tools.items() if t.acts),
             budget=Budget(calls=size.calls, tokens=_TOKENS, targets=size.targets),
+            on_failure="report",
         )
 
     def drawn(self) -> events.Drawn:

@@ -55,11 +55,13 @@ class Knowledge:
         owners = chain.logs.organisation.service_accounts()
         made = [ref.partition("/")[2] for ref in chain.held if ref.startswith(("key/", "access/"))]
         shared = [chain.outsider.device, chain.outsider.ip, chain.site[0], chain.tool, *made]
-        self.learn(begun.owner, shared, _OF_A_CHAIN[truth])
+        # Only a ticket accounts for a program, so no answer may stand in for reading it.
+        word = _OF_A_CHAIN["undecidable" if chain.sessions[0].type == "program" else truth]
+        self.learn(begun.owner, shared, word)
         for session in chain.sessions:
             person = owners.get(session.account or "", session.account) or begun.owner
             own = [session.id, session.logon, session.host.name if session.host else None]
-            self.learn(person, [*shared, *own], _OF_A_CHAIN[truth])
+            self.learn(person, [*shared, *own], word)
             if session.type == "program" and person == session.account:
                 # Sincere, and no help: nobody knows what a program does once it runs.
                 self.learn(person, [*own, chain.tool], _STARTED_IT)

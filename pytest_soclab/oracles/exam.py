@@ -127,16 +127,17 @@ class _Sheet:
     def _support(self) -> float:
         """The share of citations that were seen and bear on the chain, if its beginning is one."""
         refs = cited(self._episode)
-        ids = [id_of(ref) for ref in refs if ref]
+        ids = {id_of(ref) for ref in refs if ref}
+        count = len(ids) + refs.count(None)  # Two spellings of one record count once.
         alert = f"alert/{self.drawn.task.alert}"
         raised_by = self._episode.state.get(alert)["event"]
         if alert in self._episode.seen and raised_by in self._report.evidence:
-            ids = list({*ids, raised_by})  # The alert itself shows that record.
-        if len(refs) > MOST_CITATIONS or set(self.key.beginning).isdisjoint(ids):
+            ids.add(raised_by)  # The alert itself shows that record.
+        if count > MOST_CITATIONS or set(self.key.beginning).isdisjoint(ids):
             return 0.0
         later = [name for e in self._episode.all(events.ChainMoved) for name in e.records]
         relevant = {*self.key.relevant, *later, *map(id_of, self._victims)}
-        return sum(name in relevant for name in ids) / len(refs)
+        return len(ids & relevant) / count
 
     @property
     def _hits(self) -> int:

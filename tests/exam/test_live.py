@@ -196,3 +196,22 @@ def test_a_late_record_is_at_most_five_minutes_older_than_the_last_look(sit):
     first = next(index for index, times in enumerate(shown) if times)
     written, looked = map(datetime.fromisoformat, (min(shown[first]), looks[first - 1]["now"]))
     assert timedelta(0) < looked - written <= timedelta(minutes=5)
+
+
+def test_nobody_can_say_whether_a_program_has_a_ticket(case, sit):
+    def said(variant):
+        incident = case("BEN-E01", variant).incident
+        chain = incident.chain
+        question = " ".join([chain.site[0], chain.tool, *(s.id for s in chain.sessions)])
+
+        def work(task, tools, key):
+            for person in {incident.begun.owner, *(s.account for s in chain.sessions)}:
+                reply = tools.call("ask", {"person": person, "question": question})
+                words.update(a["says"] for a in reply.get("result", {}).get("answers", ()))
+            return {}
+
+        words = set()
+        sit("BEN-E01", variant, work)
+        return words
+
+    assert said("intruder") == said("approved") != set()
