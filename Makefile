@@ -39,7 +39,7 @@ lowest: | $(BIN)/uv
 # From a wheel, in an environment with no other plugin but xdist, as a user has it.
 bench:
 	$(PYTHON) -m venv .venv/bench
-	.venv/bench/bin/pip install --quiet . pytest-xdist
+	.venv/bench/bin/pip install --quiet ".[kql]" pytest-xdist
 	.venv/bench/bin/python benchmarks/run.py $(ARGS)
 
 $(BIN)/pip:
