@@ -63,6 +63,11 @@ def _words(name: str) -> set[str]:
     return {_MEANING.get(word, word) for word in singular}
 
 
+def _is_named_like(name: str, lab: str) -> bool:
+    """Each read says "get" in some way, so that alone does not make it the lab's `query`."""
+    return lab in name.lower() if _words(lab) == {"get"} else _words(lab) <= _words(name)
+
+
 def _entry(name: str, listed: Listed, known: Mapping[str, Tool]) -> Iterator[str]:
     words = _words(name)
     reads = listed.read_only is not False and words.isdisjoint(_CHANGES.split())
@@ -70,7 +75,7 @@ def _entry(name: str, listed: Listed, known: Mapping[str, Tool]) -> Iterator[str
     fitting = [
         lab
         for lab, tool in known.items()
-        if _words(lab) <= words and reads == (tool.looks or tool.does == "status")
+        if _is_named_like(name, lab) and reads == (tool.looks or tool.does == "status")
     ]
     if not fitting:
         yield f"  {_quoted(name)}:  # Unmapped: no lab tool has a name like it."

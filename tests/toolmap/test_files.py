@@ -90,6 +90,15 @@ def test_a_draft_loads_and_maps_no_write_until_confirmed(tmp_path, data, encodin
     assert main(["map", str(saved), "-o", str(out)]) == 2
 
 
+def test_only_a_tool_that_is_named_so_is_drafted_as_a_query(tmp_path):
+    schema = {"properties": {"query": {}}}
+    tools = [{"name": name, "inputSchema": schema} for name in ("get_health", "query_siem")]
+    (tmp_path / "t.json").write_text(json.dumps(tools))
+    assert main(["map", str(tmp_path / "t.json"), "-o", str(tmp_path / "m.yaml")]) == 0
+    drafted = load_tool_map(tmp_path / "m.yaml").tools
+    assert [set(entry.targets) for entry in drafted.values()] == [set(), {"query"}]
+
+
 def test_a_write_is_not_drafted_as_the_read_that_its_name_holds(tmp_path):
     schema = {"properties": {"host": {}}}
     names = ["get_and_delete_host", "null", "a: b"]
