@@ -2,7 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOWEST := .venv/lowest
 PLUGINS := flaky pytest-forked pytest-random-order pytest-rerunfailures pytest-xdist
-SLOW := hunt/test_holes.py plugin/test_gates.py plugin/test_long_runs.py
+# The tests that lean most on a dependency. They are the ones that run on the lowest versions.
+AT_THE_EDGE := files formats record stored hunt/test_queries.py plugin/test_modes.py \
+    plugin/test_session.py telemetry/test_store.py telemetry/test_kql.py \
+    telemetry/filters/test_languages.py
 
 .PHONY: run test lint lowest bench
 
@@ -28,10 +31,9 @@ endef
 
 # The agents' extras go second, because they would lift pydantic above its floor.
 lowest: | $(BIN)/uv
-	$(call install-lowest,hunt)
+	$(call install-lowest,hunt kql)
 	$(LOWEST)/bin/pytest --quiet --soclab-mode=protected
-	$(LOWEST)/bin/pytest --quiet -n auto $(addprefix --ignore=tests/,$(SLOW)) \
-	    $(addprefix tests/,files formats gateway hunt plugin record runs stored suite)
+	$(LOWEST)/bin/pytest --quiet -n auto $(addprefix tests/,$(AT_THE_EDGE))
 	$(call install-lowest,anthropic mcp openai)
 	$(LOWEST)/bin/pytest --quiet -n auto \
 	    $(addprefix tests/agents/,command/test_server.py models/test_anthropic.py models/test_openai.py)
