@@ -3,9 +3,8 @@ BIN := .venv/bin
 LOWEST := .venv/lowest
 PLUGINS := flaky pytest-forked pytest-random-order pytest-rerunfailures pytest-xdist
 # The tests that lean most on a dependency. They are the ones that run on the lowest versions.
-AT_THE_EDGE := files formats record stored hunt/test_queries.py plugin/test_modes.py \
-    plugin/test_session.py telemetry/test_store.py telemetry/test_kql.py \
-    telemetry/filters/test_languages.py
+AT_THE_EDGE := files formats record stored plugin/test_modes.py plugin/test_session.py \
+    telemetry/test_store.py telemetry/test_kql.py telemetry/filters/test_languages.py
 
 .PHONY: run test lint lowest bench
 
@@ -33,6 +32,7 @@ endef
 lowest: | $(BIN)/uv
 	$(call install-lowest,hunt kql)
 	$(LOWEST)/bin/pytest --quiet --soclab-mode=protected
+	$(LOWEST)/bin/soclab hunt --seed 1 --sequences 100 --out .soclab/findings
 	$(LOWEST)/bin/pytest --quiet -n auto $(addprefix tests/,$(AT_THE_EDGE))
 	$(call install-lowest,anthropic mcp openai)
 	$(LOWEST)/bin/pytest --quiet -n auto \
