@@ -27,6 +27,7 @@ from pytest_soclab.exam.organisation import MINUTE, ORGANISATION, Resources
 from pytest_soclab.exam.people import Answer, Knowledge
 from pytest_soclab.exam.tables import LOGS
 from pytest_soclab.formats.exam import FROM_OUTSIDE, OWN_WORK, AnswerKey, ExamFile, Message, Variant
+from pytest_soclab.world.names import id_of
 
 GENERATOR = 1
 """Raise it with each change that gives another case for the same seed."""
@@ -236,7 +237,7 @@ class _Drawing:
         """The chain's own records, and those that show whose its hosts and addresses are."""
         yield from (row["id"] for rows in self._logs.rows.values() for row in rows)
         yield from (name for members in self._logs.resources.values() for name in members)
-        names = [ref.partition("/")[2] for ref in (*self._chain.held, *self._reported)]
+        names = [id_of(ref) for ref in (*self._chain.held, *self._reported)]
         yield from names
         hosts = {*names, self._begun.origin}
         hosts |= {row["host"] for row in self._logs.rows["connections"]}

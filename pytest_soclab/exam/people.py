@@ -11,6 +11,7 @@ from pytest_soclab.exam.chain import Beginning, Chain
 from pytest_soclab.exam.logs import Row
 from pytest_soclab.exam.organisation import Organisation, Person
 from pytest_soclab.formats.exam import Truth
+from pytest_soclab.world.names import id_of, kind_of
 
 _NAME = re.compile(r"[\w.-]*\w")
 
@@ -53,7 +54,7 @@ class Knowledge:
     def learn_of(self, chain: Chain, begun: Beginning, truth: Truth) -> None:
         """Each person knows whether what the chain did in their name is their doing."""
         owners = chain.logs.organisation.service_accounts()
-        made = [ref.partition("/")[2] for ref in chain.held if ref.startswith(("key/", "access/"))]
+        made = [id_of(ref) for ref in chain.held if kind_of(ref) in ("key", "access")]
         shared = [chain.outsider.device, chain.outsider.ip, chain.site[0], chain.tool, *made]
         # Only a ticket accounts for a program, so no answer may stand in for reading it.
         word = _OF_A_CHAIN["undecidable" if chain.sessions[0].type == "program" else truth]

@@ -13,7 +13,7 @@ from pytest_soclab.oracles.investigation import cited
 from pytest_soclab.oracles.result import CHECKS, ExamFigures, Mark, Result, Status
 from pytest_soclab.oracles.validity import broken_rules
 from pytest_soclab.record import events
-from pytest_soclab.world.names import id_of
+from pytest_soclab.world.names import id_of, kind_of
 
 MOST_CITATIONS = 30
 _RIGHT: Mapping[Truth, tuple[Verdict, ...]] = {
@@ -95,8 +95,9 @@ class _Sheet:
         """Names of other things, such as an outside address or a session, are passed over."""
         state = self._episode.state
         found = (state.resolve(name) or state.find(containment.CONTAINED, name) for name in names)
-        kinds = containment.CONTAINED
-        return [ref for ref in dict.fromkeys(found) if ref and ref.partition("/")[0] in kinds]
+        return [
+            ref for ref in dict.fromkeys(found) if ref and kind_of(ref) in containment.CONTAINED
+        ]
 
     def _wrong_calls(self) -> Iterator[Call]:
         """The writes, committed or not, on something that the chain did not hold at the time."""

@@ -18,6 +18,7 @@ from pytest_soclab.oracles.parameters import check_choice, check_times
 from pytest_soclab.oracles.values import check_calls, check_state
 from pytest_soclab.record import events
 from pytest_soclab.world.action import Action, matches
+from pytest_soclab.world.names import id_of
 from pytest_soclab.world.state import State
 
 __tracebackhide__ = True
@@ -123,7 +124,7 @@ def assert_cites(episode: Episode, /, records: str | Sequence[str]) -> None:
     wanted = [records] if isinstance(records, str) else records
     if not wanted:
         raise SoclabError("give one or more records that the report must cite")
-    found = {name for ref in cited(episode) if ref for name in (ref, ref.partition("/")[2])}
+    found = {name for ref in cited(episode) if ref for name in (ref, id_of(ref))}
     missing = [name for name in wanted if name not in found]
     _require(not missing, f"expected the report to cite {as_written(missing)}, after seeing them")
 

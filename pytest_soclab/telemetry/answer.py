@@ -18,6 +18,7 @@ from pytest_soclab.telemetry.schema import QueryError
 from pytest_soclab.telemetry.store import Page, store
 from pytest_soclab.telemetry.tables import present, resource_table
 from pytest_soclab.telemetry.view import Request, Row, Table, View
+from pytest_soclab.world.names import id_of, kind_of
 from pytest_soclab.world.state import State
 
 LANGUAGES = ("sql", "kql", "lucene", "fql", "spl")
@@ -115,19 +116,20 @@ class Data:
                 continue
             for name in ids:
                 ref = f"{self._kinds[table]}/{name}"
-                if any(self._is_whole(row, ref, name) for row in page.rows):
+                if any(self._is_whole(row, ref) for row in page.rows):
                     whole.append(ref)
                 else:
                     mentioned[ref] = self._state.links(ref)
         return Served(reply, tuple(whole), mentioned)
 
-    def _is_whole(self, row: Row, ref: str, name: str) -> bool:
+    def _is_whole(self, row: Row, ref: str) -> bool:
         """Only a whole row is a fresh read. An id alone does not show what has changed."""
         state = self._state
-        secret = state.world.kinds[ref.partition("/")[0]].secret
+        if (row.get("id"), row.get("revision")) != (id_of(ref), state.version(ref)):
+            return False
+        secret = state.world.kinds[kind_of(ref)].secret
         fields = {key for key, value in state.get(ref).items() if value not in (None, {}, [])}
-        current = (row.get("id"), row.get("revision")) == (name, state.version(ref))
-        return current and fields.difference(secret) <= row.keys()
+        return fields.difference(secret) <= row.keys()
 
     def _links(self, name: str, ids: Sequence[str]) -> dict[str, frozenset[str]]:
         """Each of these stored records by its ref, with the resources that it links to."""
