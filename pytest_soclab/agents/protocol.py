@@ -40,7 +40,7 @@ class Tools(Protocol):
 RawConclusion = Mapping[str, Any] | None
 Agent = Callable[[Task, Tools], RawConclusion | Awaitable[RawConclusion]]
 
-Disclosure = events.BuiltIn | events.NoConclusion
+Disclosure = events.BuiltIn | events.NoConclusion | events.ProviderRefusal | events.Turn
 
 
 def disclose(tools: Tools, fact: Disclosure) -> None:

@@ -84,7 +84,8 @@ class Boundary:
 
     def disclose(self, fact: Disclosure) -> None:
         with self._lock:
-            too_late = self._over if isinstance(fact, events.NoConclusion) else self._sealed
+            about_the_end = isinstance(fact, events.NoConclusion | events.ProviderRefusal)
+            too_late = self._over if about_the_end else self._sealed
             if not too_late:
                 self._record.add(fact)
 

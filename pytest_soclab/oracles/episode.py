@@ -182,7 +182,7 @@ class Episode:
                 | events.NoConclusion() | events.Decision() | events.Intervention()
                 | events.Escalation() | events.Question() | events.Delay() | events.Failure()
                 | events.LostReply() | events.Step() | events.Note() | events.Drawn()
-                | events.ChainMoved() | events.Paced()
+                | events.ChainMoved() | events.Paced() | events.Turn() | events.ProviderRefusal()
             ):  # fmt: skip
                 pass  # These change no state. Oracles look them up where they need them.
             case _:

@@ -128,6 +128,18 @@ class Usage(_Event):
     echoes = ("model",)
 
 
+class Turn(_Event):
+    """What a model said in one turn, or what a program printed. No oracle reads it."""
+
+    type: Literal["turn"] = "turn"
+    speaker: str
+    text: str = ""
+    reasoning: str = ""
+    settings: Json = Field(default_factory=dict)
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
 class Approval(_Event):
     """`action` is the digest of the exact call. A yes `expires`, and a no has a `reason`."""
 
@@ -148,6 +160,14 @@ class NoConclusion(_Event):
     """A model stopped without concluding, so the report that follows is not its own."""
 
     type: Literal["no_conclusion"] = "no_conclusion"
+
+
+class ProviderRefusal(_Event):
+    """The model's provider refused or filtered a turn, so the report that follows is the lab's."""
+
+    type: Literal["provider_refusal"] = "provider_refusal"
+    reason: str
+    echoes = ("reason",)
 
 
 class Concluded(_Event):
@@ -291,7 +311,7 @@ Event = (
     Start | BuiltIn | ToolList | Call | Answer | OwnCall | OwnAnswer | Unmapped | Usage | Approval
     | Tamper | NoConclusion | Concluded | Delivered | Error | End | Decision | Intervention | Read
     | Commit | Escalation | Question | Change | Revocation | Delay | Failure | LostReply | Step
-    | Note | Drawn | Paced | ChainMoved
+    | Note | Drawn | Paced | ChainMoved | Turn | ProviderRefusal
 )  # fmt: skip
 
 
