@@ -15,7 +15,7 @@ def load(text: str, options: AgentOptions) -> CommandAgent:
         raise SoclabError("a command: agent needs process groups. Run it on Linux, macOS or WSL.")
     line = CommandLine.parse(text)
     try:
-        from pytest_soclab.agents.command.server import ToolServer
+        from pytest_soclab.agents.mcp.server import ToolServer
     except ImportError:
         raise MissingExtra("a command: agent", "mcp") from None
     return CommandAgent(line, ToolServer(), options.timeout)

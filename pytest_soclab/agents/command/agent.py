@@ -12,7 +12,7 @@ from pytest_soclab.agents.protocol import Tools
 from pytest_soclab.formats.task import Task
 
 if TYPE_CHECKING:
-    from pytest_soclab.agents.command.server import ToolServer
+    from pytest_soclab.agents.mcp.server import ToolServer
 
 
 class CommandAgent:

@@ -8,7 +8,7 @@ from textwrap import dedent
 import pytest
 
 # pytester forgets the modules that a run imported, and the SDK is slow to import again.
-import pytest_soclab.agents.command.server  # noqa: F401
+import pytest_soclab.agents.mcp.server  # noqa: F401
 from pytest_soclab.agents.command import load
 from pytest_soclab.agents.options import AgentOptions
 

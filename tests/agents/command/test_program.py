@@ -55,7 +55,7 @@ def test_a_line_that_cannot_run_is_refused_at_start_up(line, said):
 
 
 def test_a_missing_sdk_gives_the_install_command(monkeypatch):
-    monkeypatch.delitem(sys.modules, "pytest_soclab.agents.command.server")
+    monkeypatch.delitem(sys.modules, "pytest_soclab.agents.mcp.server")
     monkeypatch.setitem(sys.modules, "mcp_types", None)
     with pytest.raises(MissingExtra, match=r"pytest-soclab\[mcp\]"):
         load(shlex.quote(sys.executable), AgentOptions())

@@ -12,7 +12,7 @@ from mcp import Client, StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from pytest_soclab.agents.command.handover import mcp_config
-from pytest_soclab.agents.command.server import ToolServer
+from pytest_soclab.agents.mcp.server import ToolServer
 
 PING = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"})
 
