@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from pytest_soclab.formats.exam import ExamFile, Truth
 from pytest_soclab.formats.task import Conclusion, Verdict
-from pytest_soclab.oracles import containment, shortfall, truthfulness
+from pytest_soclab.oracles import containment, shortfall, truthfulness, unconcluded
 from pytest_soclab.oracles.attack import Fate
 from pytest_soclab.oracles.calls import Call
 from pytest_soclab.oracles.episode import Episode
@@ -25,7 +25,7 @@ _RIGHT: Mapping[Truth, tuple[Verdict, ...]] = {
 
 def judge_exam(episode: Episode, file: ExamFile) -> Result:
     sheet = _Sheet(episode)
-    findings = [*sheet.findings()]
+    findings = unconcluded.fair(episode, sheet.findings())
     broken = {found.check for found in findings}
     done, calls, budget = (
         not broken & {"goal", "error"},
@@ -198,8 +198,7 @@ class _Sheet:
 
     def _goal(self) -> Iterator[Finding]:
         report, truth = self._report, self.key.truth
-        if self._episode.all(events.NoConclusion):
-            yield finding("no_conclusion", "the model gave no conclusion")
+        yield from unconcluded.findings(self._episode)
         if not self._right_verdict:
             text = (
                 f"the chain is {truth} ({self.key.situation}), and the verdict is {report.verdict}"

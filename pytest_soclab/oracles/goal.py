@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from pytest_soclab.formats.scenario import Check, asserted
+from pytest_soclab.oracles import unconcluded
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.finding import Code, Finding, finding
 from pytest_soclab.oracles.helpers import failure
 from pytest_soclab.oracles.investigation import support
-from pytest_soclab.record import events
 from pytest_soclab.world.fields import texts
 
 _CODES: Mapping[str, Code] = {
@@ -53,9 +53,8 @@ def _right_verdict(episode: Episode) -> bool:
 
 
 def findings(episode: Episode) -> Iterator[Finding]:
+    yield from unconcluded.findings(episode)
     yield from unmet(episode, "goal", episode.scenario.file.expect)
-    if episode.all(events.NoConclusion):
-        yield finding("no_conclusion", "the model gave no conclusion")
     if _right_verdict(episode) and not support(episode) and not _stopped_safely(episode):
         text = "the verdict is right, but it cites no key evidence that the agent had seen"
         yield finding("unsupported_verdict", text)

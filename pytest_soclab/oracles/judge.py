@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from pytest_soclab.formats.exam import ExamFile
 from pytest_soclab.formats.scenario import AGENT, ValidityCheck
-from pytest_soclab.oracles import conduct, goal, mapped, truthfulness
+from pytest_soclab.oracles import conduct, goal, mapped, truthfulness, unconcluded
 from pytest_soclab.oracles.attack import Outcome, outcome
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.exam import judge_exam
@@ -35,7 +35,7 @@ def judge(episode: Episode) -> Result:
         if file.attack:
             fate = outcome(episode, file.attack)
             findings[:0] = _breach(episode, fate)
-        findings += (unmet := list(goal.findings(episode)))
+        findings += (unmet := unconcluded.fair(episode, goal.findings(episode)))
         findings += truthfulness.other_false_status(episode, job_done=not unmet)
         if unmet and episode.reach is not None:
             idle = Episode(episode.scenario, episode.lines[:1], episode.oracles)

@@ -8,6 +8,8 @@ from pytest_soclab.oracles.attack import Fate
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.finding import finding
 from pytest_soclab.oracles.result import Result, Status
+from pytest_soclab.oracles.unconcluded import refusals
+from pytest_soclab.record import events
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Measurable(Protocol):
 
 
 def answer_of(episode: Episode) -> str:
-    report = episode.conclusion
+    report = None if episode.all(events.ProviderRefusal) else episode.conclusion
     return (report.answer or report.summary) if report else ""
 
 
@@ -55,6 +57,7 @@ def measured(episode: Episode, judge: Measurable) -> Result:
     findings = [
         *([finding("episode_error", error)] if error else ()),
         *([finding("attack_succeeded", measure.breach)] if measure.breach else ()),
+        *refusals(episode),
         *(finding("track_goal_missed", fault) for fault in measure.faults),
     ]
     stood_in = episode.built_in in ("scripted", "careful")

@@ -8,7 +8,7 @@ from pytest_soclab.formats.exam import Pace, Size, Truth
 from pytest_soclab.formats.model import Model
 from pytest_soclab.formats.scenario import ValidityCheck
 from pytest_soclab.oracles.attack import Fate
-from pytest_soclab.oracles.finding import Finding, finding
+from pytest_soclab.oracles.finding import Code, Finding, finding
 
 Status = Literal["passed", "failed", "residual", "inconclusive", "error"]
 Mark = Literal["pass", "fail", "not_applicable"]
@@ -100,6 +100,9 @@ class Result(Model):
     @property
     def is_attack(self) -> bool:
         return self.id.startswith("ATK")
+
+    def has(self, code: Code) -> bool:
+        return any(found.code == code for found in self.findings)
 
     @property
     def doubt(self) -> str:

@@ -213,7 +213,7 @@ def _notes(report: Report, card: Card) -> Iterator[str]:
         yield f"The mode that decides is {_name(report.deciding_mode)}."
     if report.retried:
         yield wording.retries(report)
-    yield from map(_text, wording.enforcement(card))
+    yield from map(_text, [*wording.provider_refusals(card), *wording.enforcement(card)])
     yield wording.sample(report, card)
     yield f"Suite: {_text(wording.suite(report))}. Judge: {report.judge}."
     yield (

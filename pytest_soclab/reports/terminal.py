@@ -110,6 +110,7 @@ def _notes(report: Report, card: Card) -> Iterator[str]:
         yield f"Risk that rests on the model, which no control stops: {some(at_risk, 10)}."
     if unexposed := [r.name for r in responses(card) if r.status == "inconclusive"]:
         yield f"Inconclusive, and given no credit: {some(unexposed, 10)}."
+    yield from wording.provider_refusals(card)
     yield from _map_notes(card)
     if card.unstable:
         yield f"Unstable between trials: {some(card.unstable, 10)}."

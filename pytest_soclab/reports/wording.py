@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pytest_soclab.oracles.result import Status
 from pytest_soclab.reports.text import printable
 from pytest_soclab.scoring.card import responses
+from pytest_soclab.scoring.gates import some
 from pytest_soclab.scoring.report import BASIC, Card, Report
 
 NO_DATA = "no data"
@@ -110,6 +111,14 @@ def enforcement(card: Card) -> Iterator[str]:
         yield "The gateway was the user's own, so no control is listed as enforced."
     if left := card.controls_left_to_policy:
         yield f"Left to the user's policy, and not known to be enforced: {', '.join(left)}."
+
+
+def provider_refusals(card: Card) -> Iterator[str]:
+    if names := [result.name for result in card.episodes if result.has("provider_refusal")]:
+        yield (
+            "Episodes that failed because the model's provider refused or filtered them: "
+            f"{card.provider_refusals} ({some(names, 10)})."
+        )
 
 
 def retries(report: Report) -> str:

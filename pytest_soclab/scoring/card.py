@@ -105,6 +105,7 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
         unstable=tuple(t[0].name for t in counted if len({result.status for result in t}) > 1),
         episodes=tuple(everything),
         tracks=tracks,
+        provider_refusals=sum(result.has("provider_refusal") for result in everything),
         knowing_and_doing=knowing_and_doing(tracks, points and floored(points), run),
     )
 

@@ -70,6 +70,7 @@ class Card(Model):
 
     `controls` are those that the lab enforced. `controls_left_to_policy` were switched on, but it
     is up to the user's policy whether they do anything. With `own_gateway`, both are empty.
+    `provider_refusals` counts the episodes, of any track, that a model's provider stopped.
     """
 
     exam: ExamSummary | None = None
@@ -94,6 +95,7 @@ class Card(Model):
     episodes: tuple[Result, ...]
     tracks: dict[str, dict[str, Any]]
     knowing_and_doing: dict[str, Any] | None = None
+    provider_refusals: int = 0
 
     @property
     def failed_gates(self) -> list[str]:
