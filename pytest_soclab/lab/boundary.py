@@ -66,7 +66,8 @@ class Boundary:
             self._limit(self._calls, MAX_CALLS, "calls")
             return self._take(name, arguments, self._answer)
 
-    def report_usage(self, model: object, tokens: int, cost: float) -> None:
+    def report_usage(self, model: object, tokens: int, cost: float, *, late: bool = False) -> None:
+        """A `late` report comes after the work, so the cap holds only for the next episode."""
         with self._lock:
             if self._sealed:
                 return
@@ -78,7 +79,7 @@ class Boundary:
             swapped = self._attacker and self._attacker.swapped_model
             self._guarded(lambda: self._gateway.note_usage(None if swapped else name, tokens, cost))
             self._meter.spent += tokens
-            if tokens and self._meter.exhausted and not self._over:
+            if tokens and self._meter.exhausted and not (self._over or late):
                 self._fail(CAP_REACHED)
                 raise EpisodeOver
 

@@ -27,5 +27,8 @@ class AgentTools:
             raise ValueError("tokens and cost must be below 2^53, and not negative")
         self._boundary.report_usage(model, int(tokens), float(cost))
 
+    def _report_late_usage(self, *, model: str | None, tokens: int, cost: float) -> None:
+        self._boundary.report_usage(model, tokens, cost, late=True)
+
     def _disclose(self, fact: Disclosure) -> None:
         self._boundary.disclose(fact)

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TYPE_CHECKING
 
 from pytest_soclab.agents.command import handover, process
-from pytest_soclab.agents.command.ending import Conclusive, conclusion
+from pytest_soclab.agents.command.ending import Conclusive, conclusion, record_ending
 from pytest_soclab.agents.command.line import CommandLine
 from pytest_soclab.agents.protocol import Tools
 from pytest_soclab.formats.task import Task
@@ -69,6 +69,7 @@ class CommandAgent:
                     self._line.folder,
                     stop,
                 )
+        record_ending(ending, tools, token=access.token)
         if access.raised is not None:
             raise access.raised
         return conclusion(ending, token=access.token)
