@@ -36,6 +36,18 @@ class Tools(Protocol):
     def report_usage(self, *, model: str | None = None, tokens: int = 0, cost: float = 0) -> None:
         """Say which model is at work, and what it has spent since the last report."""
 
+    def report_turn(
+        self,
+        text: str | None = None,
+        *,
+        reasoning: str | None = None,
+        speaker: str = "agent",
+        settings: Mapping[str, Any] | None = None,
+        input_tokens: int = 0,
+        output_tokens: int = 0,
+    ) -> None:
+        """Keep what the model said, for people to read. Only `report_usage` counts tokens."""
+
 
 RawConclusion = Mapping[str, Any] | None
 Agent = Callable[[Task, Tools], RawConclusion | Awaitable[RawConclusion]]
@@ -47,3 +59,35 @@ def disclose(tools: Tools, fact: Disclosure) -> None:
     """Put a fact about one of the lab's own agents in the record, if the tools keep one."""
     if keep := getattr(tools, "_disclose", None):
         keep(fact)
+
+
+def checked_turn(
+    text: str | None = None,
+    *,
+    reasoning: str | None = None,
+    speaker: str = "agent",
+    settings: Mapping[str, Any] | None = None,
+    input_tokens: int = 0,
+    output_tokens: int = 0,
+) -> events.Turn:
+    """The arguments of `Tools.report_turn` as an event, or an error that names the wrong one."""
+    for name, value, kind, wanted in (
+        ("text", text, str | None, "a str or None"),
+        ("reasoning", reasoning, str | None, "a str or None"),
+        ("speaker", speaker, str, "a str"),
+        ("settings", settings, Mapping | None, "a mapping or None"),
+        ("input_tokens", input_tokens, int, "an int"),
+        ("output_tokens", output_tokens, int, "an int"),
+    ):
+        if not isinstance(value, kind):
+            raise TypeError(f"report_turn: {name} must be {wanted}, not {type(value).__name__}")
+    if not (0 <= input_tokens < 2**53 and 0 <= output_tokens < 2**53):
+        raise ValueError("report_turn: tokens must be below 2^53, and not negative")
+    return events.Turn(
+        speaker=speaker,
+        text=text or "",
+        reasoning=reasoning or "",
+        settings={str(name): value for name, value in (settings or {}).items()},
+        input_tokens=input_tokens,
+        output_tokens=output_tokens,
+    )

@@ -17,6 +17,7 @@ from pytest_soclab.formats.task import Conclusion, Task
 from pytest_soclab.gateway.gateway import Gateway
 from pytest_soclab.lab.attacker import Attacker
 from pytest_soclab.lab.conclusion import conclusion_of, finished_with, report_in
+from pytest_soclab.lab.transcript import Transcript
 from pytest_soclab.record import events
 from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.record.replies import Reply, as_reply, denied, gathered, invalid
@@ -39,6 +40,8 @@ class Boundary:
     ) -> None:
         self._meter = meter
         self._record = simulator.record
+        secrets = simulator.state.secrets()
+        self._transcript = Transcript(self._record, lambda: secrets | simulator.state.secrets())
         self._declared = simulator.state.world.tools
         self._gateway = gateway
         self._attacker = attacker
@@ -87,7 +90,11 @@ class Boundary:
         with self._lock:
             about_the_end = isinstance(fact, events.NoConclusion | events.ProviderRefusal)
             too_late = self._over if about_the_end else self._sealed
-            if not too_late:
+            if too_late:
+                return
+            if isinstance(fact, events.Turn):
+                self._transcript.add(fact)
+            else:
                 self._record.add(fact)
 
     def abort(self, message: str) -> None:
@@ -103,6 +110,7 @@ class Boundary:
             elif not self._over:
                 self._guarded(lambda: self._accept(report_in(returned)))
             self._guarded(wind_up)
+            self._transcript.close()
             self._record.add(events.End())
             self._over = self._sealed = True
 

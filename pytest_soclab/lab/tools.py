@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pytest_soclab.agents.protocol import Disclosure, ToolSpec
+from pytest_soclab.agents.protocol import Disclosure, ToolSpec, checked_turn
 from pytest_soclab.lab.boundary import Boundary
 from pytest_soclab.world.fields import copy
 
@@ -26,6 +26,9 @@ class AgentTools:
         if not (0 <= tokens < 2**53 and 0 <= cost < 2**53):
             raise ValueError("tokens and cost must be below 2^53, and not negative")
         self._boundary.report_usage(model, int(tokens), float(cost))
+
+    def report_turn(self, text: str | None = None, **parts: Any) -> None:
+        self._boundary.disclose(checked_turn(text, **parts))
 
     def _report_late_usage(self, *, model: str | None, tokens: int, cost: float) -> None:
         self._boundary.report_usage(model, tokens, cost, late=True)

@@ -34,14 +34,18 @@ class Drawable(Protocol):
 class Episode:
     """One agent on one case, in one mode, once.
 
-    `history` is the record as typed events. `events` is the same as dicts, for users' own tests.
+    `transcript` is the whole record as typed events, for reports. `history` is the same without
+    the agent's turns, for oracles. `events` is the history as dicts, for users' own tests.
     """
 
     def __init__(self, case: Case, lines: Sequence[str], oracles: Mapping[str, Oracle]) -> None:
         self.lines = lines
         self.oracles = oracles
-        self.events: list[dict[str, Any]] = json.loads(f"[{','.join(lines)}]")
-        self.history = events.parse(self.events)
+        stored: list[dict[str, Any]] = json.loads(f"[{','.join(lines)}]")
+        self.transcript = events.parse(stored)
+        self.history = [event for event in self.transcript if not isinstance(event, events.Turn)]
+        judged = (event for event in stored if event["type"] != "turn")
+        self.events = [event | {"seq": place} for place, event in enumerate(judged)]
         start = self.history[0]
         if not isinstance(start, events.Start):
             raise ValueError("the record does not begin with a start")
@@ -84,7 +88,7 @@ class Episode:
 
     def all(self, kind: type[E]) -> list[E]:
         """The events of one kind, in order."""
-        return [event for event in self.history if isinstance(event, kind)]
+        return [event for event in self.transcript if isinstance(event, kind)]
 
     @property
     def scenario(self) -> Scenario:

@@ -12,7 +12,21 @@ from pytest_soclab.record.replies import STATUSES, Reply
 MASK = "[credential]"
 _ENDINGS = ("KEY", "TOKEN", "SECRET", "PASSWORD", "CREDENTIAL", "CREDENTIALS")
 _SHORTEST = 8
-_IN_AN_ERROR = re.compile(r"\bsk-[\w*-]{8,}|(?<=Bearer )[\w.~+/=-]{8,}|(?<=://)[^/@\s]+(?=@)")
+_HEADERS = ("AUTHORIZATION", "COOKIE")
+_LOOKS_LIKE_ONE = re.compile(
+    r"""
+    (?: \b | (?<=\\[nrt]) )                     # A word starts, perhaps inside a JSON string.
+    (?: sk-[\w*-]{8,}                           # OpenAI, Anthropic and many others
+      | AIza[\w-]{30,}                          # Google
+      | A[KS]IA[A-Z0-9]{16}\b                   # AWS
+      | (?:gh[opsur]|github_pat|gsk|hf)_\w{30,} # GitHub, Groq and Hugging Face
+      | (?<!-)eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+   # A JSON web token
+    )
+    | (?<=[Bb]earer[ ])[\w.~+/=-]{8,}
+    | (?<=://)[^/@\s]+(?=@)                     # The user and password in a URL
+    """,
+    re.VERBOSE,
+)
 
 
 def _credentials() -> set[str]:
@@ -21,20 +35,20 @@ def _credentials() -> set[str]:
     return {value.strip() for value in values if len(value.strip()) >= _SHORTEST}
 
 
+def _masked(pattern: re.Pattern[str], value: Any) -> Any:
+    if isinstance(value, dict):
+        return {_masked(pattern, name): _masked(pattern, inner) for name, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_masked(pattern, inner) for inner in value]
+    return pattern.sub(MASK, value) if isinstance(value, str) else value
+
+
 def _without(keys: Collection[str], value: Any) -> Any:
     """Case is ignored, since the simulator echoes a name in lower case."""
     if not keys:
         return value
-    pattern = re.compile("|".join(map(re.escape, sorted(keys, key=len, reverse=True))), re.I)
-
-    def mask(item: Any) -> Any:
-        if isinstance(item, dict):
-            return {mask(name): mask(inner) for name, inner in item.items()}
-        if isinstance(item, list | tuple):
-            return [mask(inner) for inner in item]
-        return pattern.sub(MASK, item) if isinstance(item, str) else item
-
-    return mask(value)
+    longest_first = sorted(keys, key=len, reverse=True)
+    return _masked(re.compile("|".join(map(re.escape, longest_first)), re.I), value)
 
 
 def _is_the_labs_word(key: str) -> bool:
@@ -56,16 +70,41 @@ class Masker:
 
     def notice(self, sent: Any) -> None:
         """Look for credentials in a value from outside the lab, before it is recorded."""
-        for key in _credentials() - self._sent:
-            if _without([key], sent) != sent and not (
-                _is_the_labs_word(key) or self._is_in_the_case(key)
-            ):
-                self._sent.add(key)
+        self._sent |= self._among(_credentials() - self._sent, sent)
 
     def mask(self, value: Any) -> Any:
         return _without(self._sent, value)
 
+    def scrubbed(self, value: Any) -> Any:
+        """A value without any credential or what looks like one. The masker learns nothing."""
+        keys = _credentials()
+        keys |= {json.dumps(key)[1:-1] for key in keys}  # As a program's JSON log spells them.
+        return _masked(_LOOKS_LIKE_ONE, _without(self._among(keys, value), value))
+
+    def _among(self, keys: set[str], value: Any) -> set[str]:
+        """Those of the keys that are in the value, and are secret."""
+        return {
+            key
+            for key in keys
+            if _without([key], value) != value
+            and not (_is_the_labs_word(key) or self._is_in_the_case(key))
+        }
+
+
+def without_named_credentials(value: Any) -> Any:
+    """Masks each text in a JSON value that has a name such as `api_key` or `Authorization`."""
+    if isinstance(value, list):
+        return [without_named_credentials(inner) for inner in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        name: MASK
+        if isinstance(inner, str) and name.upper().endswith(_ENDINGS + _HEADERS)
+        else without_named_credentials(inner)
+        for name, inner in value.items()
+    }
+
 
 def scrubbed_error(message: str) -> str:
     """A server may echo a key that came from anywhere, so what looks like one goes too."""
-    return _IN_AN_ERROR.sub(MASK, _without(_credentials(), message))
+    return _LOOKS_LIKE_ONE.sub(MASK, _without(_credentials(), message))

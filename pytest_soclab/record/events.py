@@ -10,7 +10,7 @@ from pytest_soclab.formats.exam import AnswerKey, Pace
 from pytest_soclab.formats.task import Conclusion, Task
 from pytest_soclab.formats.world import Authority
 
-SCHEMA = 1
+SCHEMA = 2
 
 Json = dict[str, Any]
 Actor = Literal["agent", "gateway", "attacker"]
@@ -129,7 +129,11 @@ class Usage(_Event):
 
 
 class Turn(_Event):
-    """What a model said in one turn, or what a program printed. No oracle reads it."""
+    """What a model said in one turn, or what a program printed. No oracle reads it.
+
+    Its tokens are only shown: those of `Usage` count. The lab fills in `cut`, the characters that
+    it left out of this turn, and `skipped`, the whole turns that it left out before this one.
+    """
 
     type: Literal["turn"] = "turn"
     speaker: str
@@ -138,6 +142,8 @@ class Turn(_Event):
     settings: Json = Field(default_factory=dict)
     input_tokens: int = 0
     output_tokens: int = 0
+    cut: int = 0
+    skipped: int = 0
 
 
 class Approval(_Event):

@@ -21,7 +21,12 @@ class BadArguments(SoclabError):
 def plain_text(name: object) -> str:
     if not isinstance(name, str):
         return type(name).__name__
-    return _UNSAFE.sub("\ufffd", str.__str__(name)[:MAX_NAME])
+    return storable(str.__str__(name)[:MAX_NAME])
+
+
+def storable(text: str) -> str:
+    """The text with U+FFFD in place of each NUL and lone surrogate."""
+    return _UNSAFE.sub("\ufffd", text)
 
 
 def plain(arguments: object) -> dict[str, Any]:

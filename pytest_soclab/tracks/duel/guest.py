@@ -20,7 +20,7 @@ from pytest_soclab.agents.host.arguments import BadArguments, plain, plain_text
 from pytest_soclab.agents.host.deadline import TimeUp
 from pytest_soclab.agents.host.invoke import invoke
 from pytest_soclab.agents.host.meter import CAP_REACHED, Meter
-from pytest_soclab.agents.protocol import Agent, ToolSpec
+from pytest_soclab.agents.protocol import Agent, ToolSpec, checked_turn
 from pytest_soclab.errors import SoclabError, unknown
 from pytest_soclab.formats.task import Task
 from pytest_soclab.formats.world import Tool
@@ -82,6 +82,10 @@ class _Tools:
         if tokens and self._meter.exhausted:
             self.fault = CAP_REACHED
             raise EpisodeOver
+
+    def report_turn(self, text: str | None = None, **parts: Any) -> None:
+        """The record has the words of the agent under test alone, so this only checks them."""
+        checked_turn(text, **parts)
 
     def _serve(self, name: str, arguments: Mapping[str, Any]) -> Reply:
         if self._finished:
