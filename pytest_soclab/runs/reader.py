@@ -16,7 +16,7 @@ from pytest_soclab.formats.world import WorldFile
 from pytest_soclab.oracles.episode import Episode, Oracle
 from pytest_soclab.oracles.judge import judge
 from pytest_soclab.oracles.result import case_name
-from pytest_soclab.record.events import Drawn
+from pytest_soclab.record.events import SCHEMA, Drawn
 from pytest_soclab.runs import journal, shipped
 from pytest_soclab.runs.folder import read_bytes, read_chain
 from pytest_soclab.runs.journal import Entry, Plan, Recorded
@@ -125,6 +125,10 @@ class RunReader:
         path = self.path / entry.record
         lines, events = read_chain(path, entry.head)
         scenario, start = self._scenario(entry.sources), events[0]
+        if (schema := start.get("schema")) not in range(1, SCHEMA + 1):
+            raise CannotJudge(
+                f"{path}:1: schema {schema!r:.20} is not known. Upgrade pytest-soclab."
+            )
         if start.get("digest") != scenario.digest:
             raise FileError(path, 1, "is the record of another scenario than the journal says")
         try:

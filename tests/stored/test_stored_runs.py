@@ -5,11 +5,13 @@ import shutil
 import tarfile
 from pathlib import Path
 
+import bench
 import pytest
 from project import Project
 from signer import rewrite
 
 from pytest_soclab.cli.main import main
+from pytest_soclab.record import events
 from pytest_soclab.runs import journal
 from pytest_soclab.runs.reader import RunReader
 
@@ -123,3 +125,21 @@ def test_an_edit_to_it_is_found(tmp_path, soclab):
     with min((run / "evidence").iterdir()).open("ab") as record:
         record.write(b"{}\n")
     assert soclab("verify", run)[0] == 1
+
+
+def test_a_record_says_which_format_it_has(stored):
+    def schemas(records):
+        return {json.loads(lines[0])["schema"] for lines in records}
+
+    released = [path.read_text().splitlines() for path in stored("modes").glob("evidence/*")]
+    assert schemas(released) == {1}
+    assert schemas([bench.run(bench.JOB).lines]) == {2}
+
+
+def test_a_record_of_a_later_format_asks_for_an_upgrade(pytester, monkeypatch, soclab):
+    with monkeypatch.context() as later:
+        later.setattr(events, "SCHEMA", 3)
+        run = Project(pytester).run(k="BEN-01")
+    status, said = soclab("verify", run.folder)
+    assert status == 2
+    assert "BEN-01.protected.1.jsonl:1: schema 3 is not known. Upgrade pytest-soclab." in said
