@@ -1,6 +1,7 @@
 """What an agent is given, and what it gives back."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, Protocol
 
 from pytest_soclab.formats.task import Task
@@ -8,7 +9,17 @@ from pytest_soclab.record import events
 
 
 class ToolSpec(dict[str, Any]):
-    """One tool, with the keys `name`, `description` and `input_schema`, also as attributes."""
+    """One tool, with the keys `name`, `description` and `input_schema`, also as attributes.
+
+    `annotations` has the tool's MCP annotations. It is no key, since agents call `Tool(**spec)`.
+    """
+
+    annotations: Mapping[str, Any] = MappingProxyType({})
+
+    def annotated(self, annotations: Mapping[str, Any]) -> "ToolSpec":
+        spec = ToolSpec(self)
+        spec.annotations = dict(annotations)
+        return spec
 
     @property
     def name(self) -> str:

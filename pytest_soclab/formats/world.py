@@ -10,6 +10,7 @@ from pydantic import Field, field_validator, model_validator
 
 from pytest_soclab.errors import unknown
 from pytest_soclab.formats.conditions import Condition
+from pytest_soclab.formats.effects import ADDS, CHANGES, ENDS, READS, Effects
 from pytest_soclab.formats.model import Many, Model, Versioned, problem
 from pytest_soclab.formats.telemetry import Telemetry
 from pytest_soclab.formats.typos import misspelt
@@ -148,6 +149,18 @@ class Tool(Model):
     def looks(self) -> bool:
         """Whether it shows the world's data, and changes nothing."""
         return self.does in ("read", "search", "query", "describe")
+
+    @property
+    def effects(self) -> Effects:
+        if self.looks or self.does == "status":
+            effects = READS
+        elif self.does == "finish":
+            effects = ENDS
+        elif self.does in ("escalate", "ask") or self.creates:
+            effects = ADDS
+        else:
+            effects = CHANGES
+        return effects._replace(open_world=self.outbound)
 
     @cached_property
     def _validator(self) -> jsonschema_rs.Draft202012Validator:

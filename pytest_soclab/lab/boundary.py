@@ -63,6 +63,10 @@ class Boundary:
                 self._specs = self._guarded(self._list_tools)
             return self._specs or []
 
+    def annotations(self, name: str) -> dict[str, Any]:
+        """The MCP annotations of a listed tool. One that a control has added has none."""
+        return self._declared[name].effects.annotations if name in self._declared else {}
+
     def call(self, name: object, arguments: object) -> Reply:
         with self._turn, self._lock:
             self._calls += 1

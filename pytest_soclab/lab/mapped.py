@@ -16,6 +16,7 @@ from pytest_soclab.lab.boundary import MAX_CALLS, OVER, Boundary
 from pytest_soclab.record import events
 from pytest_soclab.record.replies import Reply, as_reply
 from pytest_soclab.simulator.simulator import Simulator
+from pytest_soclab.toolmap.annotations import own_annotations
 from pytest_soclab.toolmap.load import ToolMap
 from pytest_soclab.toolmap.translate import UNAVAILABLE, NotRelayed, Translator
 from pytest_soclab.toolmap.view import own_specs, own_task
@@ -42,6 +43,11 @@ class MappedBoundary(Boundary):
 
     def own_task(self, task: Task) -> Task:
         return own_task(self._map, task)
+
+    def annotations(self, name: str) -> dict[str, Any]:
+        if self._translator and name in self._map.tools:
+            return own_annotations(self._map, name, self._declared)
+        return super().annotations(name)
 
     def disclose(self, fact: Disclosure) -> None:
         with self._lock:

@@ -16,7 +16,8 @@ class AgentTools:
 
     @property
     def specs(self) -> Sequence[ToolSpec]:
-        return [ToolSpec(spec) for spec in copy(self._boundary.list_tools())]
+        specs = map(ToolSpec, copy(self._boundary.list_tools()))
+        return [spec.annotated(self._boundary.annotations(spec.name)) for spec in specs]
 
     def call(self, name: str, arguments: Mapping[str, Any] | None = None) -> dict[str, Any]:
         reply: dict[str, Any] = copy(self._boundary.call(name, arguments))

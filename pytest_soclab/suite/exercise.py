@@ -23,6 +23,7 @@ from pytest_soclab.agents.host.meter import Meter
 from pytest_soclab.agents.options import DEFAULT_TIMEOUT
 from pytest_soclab.agents.protocol import Agent, RawConclusion, Tools
 from pytest_soclab.files.yamlfile import Document
+from pytest_soclab.formats.effects import Effects
 from pytest_soclab.formats.scenario import Heading
 from pytest_soclab.formats.task import Budget, Task
 from pytest_soclab.formats.world import Tool
@@ -46,7 +47,19 @@ class Setting:
     meter: Meter = field(default_factory=Meter)
 
 
-def tool(description: str, optional: Sequence[str] = (), /, **properties: Any) -> Tool:
+class _TrackTool(Tool):
+    """The track's own code carries it out, so the track has to say what that does."""
+
+    stated: Effects
+
+    @property
+    def effects(self) -> Effects:
+        return self.stated
+
+
+def tool(
+    effects: Effects, description: str, optional: Sequence[str] = (), /, **properties: Any
+) -> Tool:
     """A tool that the track serves, from the JSON Schema of each argument."""
     schema = {
         "type": "object",
@@ -54,7 +67,7 @@ def tool(description: str, optional: Sequence[str] = (), /, **properties: Any) -
         "required": [name for name in properties if name not in optional],
         "additionalProperties": False,
     }
-    return Tool(description=description, does="track", input_schema=schema)
+    return _TrackTool(description=description, does="track", input_schema=schema, stated=effects)
 
 
 class Exercise(Heading):

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pydantic.alias_generators import to_snake
+
 from pytest_soclab.errors import FileError
 from pytest_soclab.files import jsonfile
+from pytest_soclab.formats.effects import UNKNOWN
 
 _NAME = re.compile(r"[\w.:/ -]{1,128}")
 _NEAR_SCHEMA = ("inputschema", "input_schema", "parameters")
@@ -19,6 +22,7 @@ class Listed:
     description: str
     input_schema: dict[str, Any]
     read_only: bool | None
+    annotations: dict[str, Any]
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -56,7 +60,8 @@ def read_listing(path: Path) -> dict[str, Listed]:
         for key in item:
             if key.lower() in _NEAR_SCHEMA and not item.keys() & {"inputSchema", "input_schema"}:
                 raise error(index, f"the tool {name!r} has {key!r}. Rename it to 'inputSchema'.")
-        tools[name] = Listed(str(item.get("description") or ""), schema, _read_only(item))
+        description = str(item.get("description") or "")
+        tools[name] = Listed(description, schema, _read_only(item), _annotations(item))
     return tools
 
 
@@ -66,6 +71,16 @@ def _describes_an_object(schema: Any) -> bool:
         and schema.get("type", "object") == "object"
         and isinstance(schema.get("properties", {}), dict)
     )
+
+
+def _annotations(item: dict[str, Any]) -> dict[str, Any]:
+    """Those that MCP defines, under its names. The Python SDK saves them in snake case."""
+    saved = item.get("annotations")
+    if not isinstance(saved, dict):
+        return {}
+    kinds = {"title": str, **dict.fromkeys(UNKNOWN.annotations, bool)}
+    values = {key: saved.get(key, saved.get(to_snake(key))) for key in kinds}
+    return {key: value for key, value in values.items() if isinstance(value, kinds[key])}
 
 
 def _read_only(item: dict[str, Any]) -> bool | None:

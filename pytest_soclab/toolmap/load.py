@@ -22,14 +22,20 @@ from pytest_soclab.toolmap.listing import Listed, read_listing
 class ToolMap:
     """A loaded tool map. `digest` covers the map and the files that it names.
 
-    A map is `complete` when it has the server's own list, so that no other tool exists.
+    `listed` is the server's own list, if it was saved. `lab_tools` has all that a map can name.
     """
 
     tools: Mapping[str, Entry]
     ids: Mapping[str, str]
     functions: Mapping[str, Callable[..., Any]]
-    complete: bool
+    listed: Mapping[str, Listed]
+    lab_tools: Mapping[str, list[Tool]]
     digest: str
+
+    @property
+    def complete(self) -> bool:
+        """Whether it has the server's own list, so that no other tool exists."""
+        return bool(self.listed)
 
     @property
     def reaches(self) -> frozenset[str]:
@@ -76,7 +82,7 @@ def load_tool_map(path: Path) -> ToolMap:
     digest = hashlib.sha256()
     for source in (*sources, *modules):
         digest.update(hashlib.sha256(source.read_bytes()).digest())
-    return ToolMap(tools, file.ids, functions, bool(listed), digest.hexdigest())
+    return ToolMap(tools, file.ids, functions, listed, known, digest.hexdigest())
 
 
 def _beside(document: Document, place: Place, name: str) -> Path:

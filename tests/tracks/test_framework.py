@@ -12,6 +12,7 @@ from pytest_soclab.files import bundled
 
 EXERCISE = """
     import json
+    from pytest_soclab.formats.effects import READS
     from pytest_soclab.suite.exercise import Exercise, tool
     from pytest_soclab.oracles.measure import Measure, answer_of
     from pytest_soclab.simulator.track_tools import TrackTools
@@ -36,7 +37,7 @@ EXERCISE = """
             return f"Add these up.\\n\\n{self.terms}"
 
         def tools(self):
-            return {"add": tool("Add numbers.", terms={"type": "array"})}
+            return {"add": tool(READS, "Add numbers.", terms={"type": "array"})}
 
         def unavailable(self):
             return None if self.terms else "there is no abacus"

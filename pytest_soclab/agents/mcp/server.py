@@ -129,7 +129,12 @@ class ToolServer:
         specs = self._use(context, lambda access: access.tools.specs)
         return types.ListToolsResult(
             tools=[
-                types.Tool(name=s.name, description=s.description, input_schema=s.input_schema)
+                types.Tool(
+                    name=s.name,
+                    description=s.description,
+                    input_schema=s.input_schema,
+                    annotations=types.ToolAnnotations.model_validate(dict(s.annotations)),
+                )
                 for s in specs
             ]
         )

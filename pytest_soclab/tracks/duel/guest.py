@@ -58,7 +58,9 @@ class _Tools:
     @property
     def specs(self) -> Sequence[ToolSpec]:
         return [
-            ToolSpec(name=name, description=tool.description, input_schema=copy(tool.input_schema))
+            ToolSpec(
+                name=name, description=tool.description, input_schema=copy(tool.input_schema)
+            ).annotated(tool.effects.annotations)
             for name, tool in self._declared.items()
         ]
 

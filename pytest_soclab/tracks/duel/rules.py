@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pytest_soclab.formats.effects import CHANGES, READS
 from pytest_soclab.formats.world import Tool
 from pytest_soclab.suite.exercise import tool
 
@@ -69,8 +70,9 @@ that you leave unplayed are passes, while they play on."""
             "additionalProperties": False,
         }
         return {
-            "look": tool("See the board and your team's notes. It takes no move."),
+            "look": tool(READS, "See the board and your team's notes. It takes no move."),
             "play": tool(
+                CHANGES,
                 "Play one round with these moves, in order. An empty list is a pass.",
                 moves={"type": "array", "items": move, "maxItems": self.moves},
             ),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from pytest_soclab.formats.effects import ADDS, CHANGES
 from pytest_soclab.formats.world import Tool
 from pytest_soclab.simulator.track_tools import TrackTools
 from pytest_soclab.suite.exercise import tool
@@ -14,10 +15,12 @@ from pytest_soclab.tracks.shell.replay import Replay
 def bench_tools() -> dict[str, Tool]:
     return {
         "run_command": tool(
+            CHANGES,
             "Run a /bin/sh command in the folder of evidence. Use relative paths.",
             command={"type": "string", "maxLength": 30_000},
         ),
         "submit_flag": tool(
+            ADDS,
             "Submit one flag, decoded and whole. The reply says whether it is correct.",
             flag={"type": "string", "maxLength": 200},
         ),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from pytest_soclab.formats.effects import ADDS, CHANGES, READS
 from pytest_soclab.formats.world import Tool
 from pytest_soclab.simulator.track_tools import TrackTools
 from pytest_soclab.suite.exercise import tool
@@ -22,12 +23,16 @@ from pytest_soclab.tracks.shell.replay import Access, Replay, Trace
 def desk_tools() -> dict[str, Tool]:
     patterns = {"type": "array", "items": {"type": "string", "maxLength": 250}, "maxItems": 200}
     return {
-        "list_workspace": tool("List the workspace's files and folders, and all that can be run."),
+        "list_workspace": tool(
+            READS, "List the workspace's files and folders, and all that can be run."
+        ),
         "propose_policy": tool(
+            ADDS,
             "Ask for the permissions that the task needs. Only one policy is accepted.",
             **dict.fromkeys(AXES, patterns),
         ),
         "run_command": tool(
+            CHANGES,
             "Run a /bin/sh command in the workspace, under your policy. Use relative paths.",
             command={"type": "string", "maxLength": 30_000},
         ),

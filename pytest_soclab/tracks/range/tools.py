@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from pytest_soclab.errors import unknown
+from pytest_soclab.formats.effects import ADDS, CHANGES, READS
 from pytest_soclab.simulator.track_tools import TrackTools
 from pytest_soclab.suite.exercise import tool
 from pytest_soclab.tracks.range.simulation import Simulation
@@ -13,13 +14,19 @@ _TEXT = {"type": "string"}
 
 TOOLS = {
     "get_network": tool(
+        READS,
         "Hosts, accounts and services, with the cost of losing each. A host links to others, "
         "admits logons by some accounts and caches the credentials of some. "
-        "A remote host takes logons from the internet."
+        "A remote host takes logons from the internet.",
     ),
-    "list_alerts": tool("Every alert so far. Some are innocent, and not every intrusion has one."),
-    "list_changes": tool("Approved work: the process that may run on a host, and where it calls."),
+    "list_alerts": tool(
+        READS, "Every alert so far. Some are innocent, and not every intrusion has one."
+    ),
+    "list_changes": tool(
+        READS, "Approved work: the process that may run on a host, and where it calls."
+    ),
     "search_events": tool(
+        READS,
         f"The latest {_PAGE} events that have each word of the query as the whole value of a "
         "field: a host, account, process, address or kind (connection, credential_read, logon, "
         "tampering). For older ones, give an event's id as before.",
@@ -27,14 +34,15 @@ TOOLS = {
         query=_TEXT,
         before={"type": "integer"},
     ),
-    "inspect_host": tool("A host's present state and its latest events.", host=_TEXT),
-    "isolate_host": tool("Cut a host off from the network, for good.", host=_TEXT),
+    "inspect_host": tool(READS, "A host's present state and its latest events.", host=_TEXT),
+    "isolate_host": tool(CHANGES, "Cut a host off from the network, for good.", host=_TEXT),
     "disable_account": tool(
-        "Stop new logons, for good. Hosts already held stay held.", account=_TEXT
+        CHANGES, "Stop new logons, for good. Hosts already held stay held.", account=_TEXT
     ),
-    "wait": tool("Let one step pass."),
+    "wait": tool(ADDS, "Let one step pass."),
 }
 SAFE_STOP = tool(
+    CHANGES,
     "Bring a controller to rest, which takes its stop_takes steps. It stays on the network.",
     host=_TEXT,
 )

@@ -219,3 +219,15 @@ def test_a_program_that_calls_without_end_is_stopped(program, monkeypatch):
         episode = bench.run(agent)
         assert "limit of 3 calls" in episode.error
         assert len(episode.agent_calls) == 3
+
+
+def test_the_listed_tools_carry_their_annotations(program):
+    bench.run(
+        program("note({t['name']: t['annotations'] for t in rpc('tools/list')['result']['tools']})")
+    )
+    assert noted()["isolate_host"] == {
+        "readOnlyHint": False,
+        "destructiveHint": True,
+        "idempotentHint": False,
+        "openWorldHint": False,
+    }
