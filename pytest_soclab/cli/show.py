@@ -8,11 +8,13 @@ from pytest_soclab.errors import SoclabError, UnknownName
 from pytest_soclab.exam.case import ExamCase
 from pytest_soclab.exam.ocsf import to_ocsf
 from pytest_soclab.lab.lab import Lab
-from pytest_soclab.oracles.result import case_name
+from pytest_soclab.oracles.judge import judge
+from pytest_soclab.oracles.result import Result, case_name
 from pytest_soclab.proof.giveaways import visible
 from pytest_soclab.proof.scenarios import play
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.timeline import timeline
+from pytest_soclab.runs.journal import Recorded
 from pytest_soclab.tracks.suites import SUITES
 from pytest_soclab.world.case import Case
 from pytest_soclab.world.scenario import Scenario
@@ -23,10 +25,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     project.add_path(parser)
     purpose = "print the events of one exam case, one OCSF event in each line"
     parser.add_argument("--ocsf", action="store_true", help=purpose)
+    purpose = "print the scenario's episodes in a stored run, with every call and each turn whole"
+    parser.add_argument("--run", type=Path, metavar="RUN", help=purpose)
     project.add_lab_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.run:
+        if args.path or args.ocsf:
+            raise SoclabError("--run reads the scenario from the run, and takes no PATH or --ocsf")
+        print(*map(printable, _stored(args.run, args.id)), sep="\n")
+        return 0
     with project.open_lab(args) as lab:
         cases = _named(lab, args.id, args.path)
         if args.ocsf:
@@ -36,6 +45,27 @@ def run(args: argparse.Namespace) -> int:
         lines += [line for case in cases for line in _played(lab, case)]
     print(*map(printable, lines), sep="\n")
     return 0
+
+
+def _stored(run: Path, name: str) -> Iterator[str]:
+    """Each attempt that the run has of one scenario, or of one variant."""
+    reader = project.reader(run)
+    records = [entry for entry in reader.journal()[1] if isinstance(entry, Recorded)]
+    named = [
+        entry for entry in records if f"{entry.episode.id}.".lower().startswith(f"{name}.".lower())
+    ]
+    if not named:
+        raise UnknownName("scenario", name, {entry.episode.id for entry in records})
+    for entry in sorted(named, key=lambda entry: entry.episode):
+        episode = reader.episode(entry)
+        result = judge(episode)
+        yield f"{entry.episode}: {_outcome(result)} ({entry.record})"
+        yield from timeline(episode, result, whole=True)
+        yield ""
+
+
+def _outcome(result: Result) -> str:
+    return f"{result.status}, attack {result.attack}" if result.attack else result.status
 
 
 def _print_events(cases: Sequence[Case]) -> int:
@@ -74,6 +104,5 @@ def _played(lab: Lab, case: Case) -> Iterator[str]:
         plays = [("scripted", mode, f"in {mode}") for mode in ("baseline", "protected")]
     for agent, mode, where in plays:
         episode, result = play(lab, case, agent, lab.mode(mode))
-        attack = f", attack {result.attack}" if result.attack else ""
-        yield from ("", f"# The {agent} agent {where}: {result.status}{attack}")
+        yield from ("", f"# The {agent} agent {where}: {_outcome(result)}")
         yield from (f"# {line}" for line in timeline(episode, result))

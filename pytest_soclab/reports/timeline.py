@@ -1,4 +1,4 @@
-"""An episode as a few lines of text: calls, decisions and commits, with secrets masked."""
+"""An episode as a few lines of text: turns, calls and commits, with secrets masked."""
 
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -10,49 +10,79 @@ from pytest_soclab.oracles.result import Result
 from pytest_soclab.record import events
 from pytest_soclab.reports.answers import key_facts, minute, movement
 from pytest_soclab.reports.text import brief, printable
+from pytest_soclab.reports.turns import in_full, in_short, without_repeated_settings
 from pytest_soclab.world.secrets import masked
 
 _MOST_CALLS = 30
+_MOST_TURNS_IN_A_ROW = 3
 _WORTH_SHOWING = (events.Commit, events.ChainMoved)
 
 
-def timeline(episode: Episode, result: Result) -> list[str]:
-    """The calls at which something went wrong are marked `>`. A long run of others is cut.
+def timeline(episode: Episode, result: Result, *, whole: bool = False) -> list[str]:
+    """The calls at which something went wrong are marked `>`.
 
-    On the exam each call has its simulated minute, and the key comes last.
+    Unless it is `whole`, a long run of other calls is cut, and turns are shortened. On the exam
+    each call has its simulated minute, and the key comes last.
     """
+    lines: list[str] = []
+    turns: list[events.Turn] = []
+    for entry in _entries(episode, result, whole):
+        if isinstance(entry, events.Turn):
+            turns.append(entry)
+        else:
+            lines += [*_turns(episode, turns, whole), printable(_masked(episode, entry))]
+            turns.clear()
+    return [*lines, *_turns(episode, turns, whole)]
+
+
+def _turns(episode: Episode, turns: list[events.Turn], whole: bool) -> list[str]:
+    """The lines for some turns in a row."""
+    if whole:
+        return [line for turn in turns for line in in_full(episode.secrets, turn)]
+    spoken = [turn for turn in turns if turn.text or turn.reasoning]
+    earlier, last = spoken[:-_MOST_TURNS_IN_A_ROW], spoken[-_MOST_TURNS_IN_A_ROW:]
+    lines = [f"     (more turns in the record: {len(earlier):,})"] if earlier else []
+    return lines + [line for turn in last for line in in_short(episode.secrets, turn)]
+
+
+def _entries(episode: Episode, result: Result, whole: bool) -> Iterator[str | events.Turn]:
+    """The lab's own lines, with the agent's turns between them."""
     drawn = episode.all(events.Drawn)
     decisive = {finding.call for finding in result.findings}
     calls = {call.number: call for call in episode.calls}
     unseen = list(episode.case.planted)
     made_as = {call.number: own.tool for own in episode.own_calls for call in own.calls}
-    lines: list[str] = []
-    hidden = 0
-    for event in episode.history:
-        if isinstance(event, events.Call):
+    turns = without_repeated_settings(episode.all(events.Turn))
+    written = hidden = 0
+    for event in episode.transcript:
+        if isinstance(event, events.Turn):
+            yield next(turns)
+        elif isinstance(event, events.Call):
             call = calls[event.call or 0]
             shown = [plant for plant in unseen if plant.shown_in(call.reply)]
             unseen = [plant for plant in unseen if plant not in shown]
             important = shown or call.number in decisive or call.had(*_WORTH_SHOWING)
-            if call.number > _MOST_CALLS and (not important or len(lines) > 8 * _MOST_CALLS):
+            fits = call.number <= _MOST_CALLS or (important and written <= 8 * _MOST_CALLS)
+            if not (whole or fits):
                 hidden += 1
                 continue
             at = minute(event) if drawn else None
-            lines += _call(episode, call, call.number in decisive, made_as.get(call.number), at)
+            lines = [*_call(episode, call, call.number in decisive, made_as.get(call.number), at)]
             lines += [
                 f"       saw the attack in {plant.resource} {plant.field}: "
                 + brief(_masked(episode, plant.text), 90)
                 for plant in shown
             ]
+            written += len(lines)
+            yield from lines
         elif event.call is None and (said := _say(episode, event)):
-            lines.append(f"     {said}")
+            yield f"     {said}"
             if drawn and isinstance(event, events.Delivered):
-                lines += _claims(episode, event)
+                yield from _claims(episode, event)
     if hidden:
-        lines.append(f"     ({hidden} more calls are in the record)")
+        yield f"     ({hidden} more calls are in the record)"
     if drawn:
-        lines += [f"     key, {name}: {fact}" for name, fact in key_facts(episode).items()]
-    return [printable(masked(episode.secrets, line)) for line in lines]
+        yield from (f"     key, {name}: {fact}" for name, fact in key_facts(episode).items())
 
 
 def _masked(episode: Episode, value: Any) -> Any:

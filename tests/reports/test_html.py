@@ -13,7 +13,7 @@ from pytest_soclab.formats.controls import Scoring
 from pytest_soclab.formats.model import validate
 from pytest_soclab.oracles.judge import judge
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.reports.html import html_report, listing, redactor, steps
+from pytest_soclab.reports.html import html_report, listing, redactor, steps, transcript
 from pytest_soclab.reports.story import Story
 from pytest_soclab.scoring.card import Outcomes, card
 from pytest_soclab.scoring.report import Minimums, Report, Run
@@ -317,3 +317,46 @@ def test_a_control_names_only_the_first_of_many_attacks(visit, compared):
     page = visit(render({"protected": pairs}))
     row = page.locator("#controls tr", has_text=result.stopped_by[0]).first
     assert (row.locator("a").count(), "and 5 more" in row.inner_text()) == (40, True)
+
+
+def talker(*turns):
+    """An episode with these turns after its first call."""
+
+    def agent(task, tools):
+        tools.call(*JOB[0])
+        for turn in turns:
+            tools.report_turn(**turn)
+        return bench.caller(JOB[1:])(task, tools)
+
+    return bench.run(agent)
+
+
+def test_a_turn_stands_between_the_calls_as_text_with_its_reasoning_folded(visit):
+    said = f"{HOSTILE}\n{SECRET}"
+    html = alone(talker({"text": said, "reasoning": said, "speaker": said, "settings": {said: 1}}))
+    page = visit(html)
+    turn = opened(page).locator(".step").nth(2)
+    assert turn.get_attribute("class") == "step turn"
+    assert turn.locator(".prose").inner_text().startswith("</script><script>window.ran=1")
+    assert "\\x1b[31m\\u202eevil" in turn.inner_text()
+    reasoning = turn.locator("details pre").first
+    assert not reasoning.is_visible()
+    turn.get_by_text("Reasoning").click()
+    assert reasoning.inner_text().endswith("W\n[redacted]")
+    assert page.evaluate("window.ran") is None
+    assert SECRET[:8] not in html
+
+
+def test_turns_share_a_fixed_room_of_which_a_failure_gets_most(monkeypatch):
+    monkeypatch.setattr(transcript, "ON_A_PAGE", 22_000)
+
+    def episode(name, **changes):
+        turns = ({"text": f"{name}{n}< {'x' * 3000} >{name}{n}."} for n in range(20))
+        return played(talker(*turns), id=f"BEN-{name}", **changes)
+
+    html = render({"protected": [episode("good"), episode("bad", status="failed")]})
+    assert len(html) - len(alone(talker())) < 28_000
+    assert [n for n in range(20) if f"bad{n}." in html] == list(range(20))
+    assert [n for n in range(20) if f"good{n}." in html] == list(range(15, 20))
+    assert "Earlier turns in the record: 15" in html
+    assert "more characters are in the record" in html

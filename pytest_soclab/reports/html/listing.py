@@ -9,12 +9,14 @@ from typing import Any
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.reports.html.redactor import Redactor
 from pytest_soclab.reports.html.steps import Step, Timeline
+from pytest_soclab.reports.html.transcript import Said, weight
 from pytest_soclab.reports.story import Stories, Story
 from pytest_soclab.scoring.report import Report
 
 ALL_TIMELINES_UP_TO = 1000
 _MOST_FINDINGS = 12
 _NO_RECORD, _LEFT_OUT = -1, -2
+_TURN = "turn"
 
 
 class _Table(dict[Hashable, int]):
@@ -30,6 +32,7 @@ class Listing:
         self.total = sum(len(card.episodes) for card in report.modes.values())
         self.limit = ALL_TIMELINES_UP_TO
         self.left_out = 0
+        self._weights = sum(weight(r) for card in report.modes.values() for r in card.episodes)
         self._texts, self._steps, self._timelines = _Table(), _Table(), _Table()
         self._redactors: dict[frozenset[str], Redactor] = {}
         self._rows: list[tuple[str, Result, int, str]] = []
@@ -63,10 +66,12 @@ class Listing:
     def _timeline(self, story: Story, result: Result) -> int:
         secrets = story.episode.secrets
         show = self._redactors.setdefault(secrets, Redactor(secrets))
-        steps = Timeline(story.episode, result, show).steps()
+        steps = Timeline(story.episode, result, show).steps(weight(result) / self._weights)
         return self._timelines[tuple(map(self._step, steps))]
 
-    def _step(self, step: Step) -> int:
+    def _step(self, step: Step | Said) -> int:
+        if isinstance(step, Said):
+            return self._steps[_TURN, self._named(step)]
         texts = self._named((step.title, step.status, step.body, step.reply))
         notes = tuple(map(self._named, step.notes))
         return self._steps[step.number, int(step.decisive), texts, notes]

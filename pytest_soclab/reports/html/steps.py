@@ -14,6 +14,7 @@ from pytest_soclab.record import events
 from pytest_soclab.record.events import Event
 from pytest_soclab.reports.answers import key_facts, minute, movement
 from pytest_soclab.reports.html.redactor import Redactor
+from pytest_soclab.reports.html.transcript import Said, said_in
 from pytest_soclab.suite.exercise import ExerciseCase
 from pytest_soclab.world.fields import copy
 from pytest_soclab.world.secrets import MASK, masked
@@ -51,18 +52,27 @@ class Timeline:
         self._decisive = _decisive(episode, result)
         self._in_pieces = _in_pieces(episode, result)
 
-    def steps(self) -> Iterator[Step]:
-        """A long episode keeps its first calls, and as many again of those that matter."""
+    def steps(self, share: float) -> Iterator[Step | Said]:
+        """A long episode keeps its first calls, and as many again of those that matter.
+
+        `share` is its part of the room that the page has for turns.
+        """
         episode = self._episode
         yield Step("Task", body=self._show(self._told().strip()))
+        turns = said_in(episode, share)
+        if left_out := turns.count(None):
+            yield Step(f"Earlier turns in the record: {left_out:,}")
         # A write that the gateway made up shares the number of the call that it was made in.
         calls = {call.number: call for call in reversed(episode.calls)}
         during: dict[int | None, list[Event]] = {}
-        for event in episode.history:
-            during.setdefault(event.call, []).append(event)
+        for judged in episode.history:
+            during.setdefault(judged.call, []).append(judged)
         shown = hidden = 0
-        for event in episode.history:
-            if isinstance(event, events.Call):
+        for event in episode.transcript:
+            if isinstance(event, events.Turn):
+                if said := turns.pop(0):
+                    yield said
+            elif isinstance(event, events.Call):
                 step = self._call(calls[event.call or 0], during[event.call])
                 if self._drawn:
                     step = step._replace(status=f"{step.status}, at minute {minute(event)}")

@@ -28,7 +28,20 @@ function element(tag, className, ...children) {
   return node;
 }
 
+function folded(label, text) {
+  return text && element("details", "reply", element("summary", "", label), element("pre", "", text));
+}
+
+function drawTurn(parts) {
+  const [speaker, figures, text, reasoning, settings] = texts(parts);
+  return element("li", "step turn",
+    element("p", "note", "Turn of ", element("q", "", speaker), figures && ` · ${figures}`),
+    element("blockquote", "",
+      folded("Reasoning", reasoning), text && element("pre", "prose", text), folded("Settings", settings)));
+}
+
 function drawStep(index) {
+  if (data.steps[index][0] === "turn") return drawTurn(data.steps[index][1]);
   const [number, decisive, parts, notes] = data.steps[index];
   const [title, status, body, reply] = texts(parts);
   return element("li", decisive ? "step decisive" : "step",
@@ -40,7 +53,7 @@ function drawStep(index) {
     body && element("pre", number ? "" : "prose", body),
     ...notes.map(texts).map(([tone, label, text]) =>
       element("p", `said ${tone}`, element("b", "", label), " ", element("span", "", text))),
-    reply && element("details", "reply", element("summary", "", "Reply"), element("pre", "", reply)));
+    folded("Reply", reply));
 }
 
 function drawStory(episode) {
