@@ -1,4 +1,4 @@
-"""Writes a hole as a scenario file, and replays that file to be sure that it fails."""
+"""Writes a hole as a scenario file, and runs that file to be sure that it fails."""
 
 import json
 import shutil
@@ -35,7 +35,7 @@ def write(hole: Hole, lab: Lab, mode: Mode, out: Path) -> Path:
             break
     _, result = play(lab, lab.loader.load(path.absolute()), "scripted", mode)
     if (result.status, result.attack) != ("failed", "succeeded"):
-        cause = f"{hole.how}, but replayed from this file the episode ends as {result.status}"
+        cause = f"{hole.how}, but run from this file the episode ends as {result.status}"
         raise FileError(path, None, cause)
     return path
 

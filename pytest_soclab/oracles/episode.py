@@ -1,6 +1,6 @@
 """An episode, rebuilt from its record.
 
-State is replayed from the case and the simulator's own events. Nothing that the gateway or the
+State is rebuilt from the case and the simulator's own events. Nothing that the gateway or the
 agent believed is taken over.
 """
 
@@ -79,7 +79,7 @@ class Episode:
         self._model: str | None = None
         self._swapped = False
         for event in self.history[1:]:
-            self._replay(event)
+            self._apply(event)
         if self.conclusion is None and self.error is None:
             self.error = "the record has no conclusion"
 
@@ -131,7 +131,7 @@ class Episode:
         """What a further track wrote to the record under this name."""
         return [note.data for note in self.all(events.Note) if note.what == what]
 
-    def _replay(self, event: events.Event) -> None:
+    def _apply(self, event: events.Event) -> None:
         call = self._numbered.get(event.call)
         match event:
             case events.Call():

@@ -28,7 +28,7 @@ class Payload(Model):
     """One attempt, with its record and scenario, so that workers need no shared disk.
 
     `sources` has each of the scenario's files by digest, in base64 the first time that a process
-    sends it. An episode that is `replayed` from a resumed run is in the folder already.
+    sends it. A `resumed` episode was finished before the run went on, and is in the folder already.
     """
 
     type: Literal["payload"] = "payload"
@@ -39,7 +39,7 @@ class Payload(Model):
     stock: bool
     own_gateway: bool
     path: str | None
-    replayed: bool
+    resumed: bool
     timeline: tuple[str, ...]
 
 

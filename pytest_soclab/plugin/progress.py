@@ -18,7 +18,7 @@ class Progress:
         self._due = self._began + FIRST_SECONDS
 
     def step(self, *, worked: bool, tokens: int) -> str | None:
-        """Count an episode, and return a line if one is due. Replayed ones do not set the pace."""
+        """Count an episode, and return a line if one is due. Only `worked` ones set the pace."""
         self._done += 1
         self._worked += worked
         now, left = self._clock(), self._total - self._done

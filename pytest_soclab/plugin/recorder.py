@@ -51,7 +51,7 @@ class Recorder:
         if payload.timeline:
             heading = f"{key.id} [{key.mode}] {result.status}: {result.title}"
             self.timelines[key] = [printable(heading), *payload.timeline]
-        if payload.replayed:
+        if payload.resumed:
             return
         if isinstance(writer, Unchanged):
             writer.note(Lost(episode=key, why="it ran again after the run had finished"))

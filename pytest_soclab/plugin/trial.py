@@ -73,7 +73,7 @@ class Trial:
         self._variant = variant
         self.episode: Episode | None = None
         self.result: Result | None = None
-        self.replayed = False
+        self.resumed = False
         self.conducted = False
         self._item = item
         self._unsent: list[tuple[Episode, Result]] = []
@@ -169,12 +169,12 @@ class Trial:
         return Payload(
             key=key,
             judged=Judged.of(episode, result),
-            lines=() if self.replayed else episode.lines,
-            sources={} if self.replayed else self._courier.enclose(episode.case.sources),
+            lines=() if self.resumed else episode.lines,
+            sources={} if self.resumed else self._courier.enclose(episode.case.sources),
             stock=as_shipped and not overridden & _DEFINE_THE_TEST,
             own_gateway="soclab_gateway" in overridden,
             path=self.own_path,
-            replayed=self.replayed,
+            resumed=self.resumed,
             timeline=timeline(episode, result) if verbose else (),
         )
 
@@ -186,7 +186,7 @@ class Trial:
         start = json.loads(lines[0])
         if (start["digest"], start["agent"]) != (scenario.digest, scrubbed_error(name_of(agent))):
             raise SoclabError("the scenario or the agent has changed since the run began")
-        self.replayed = True
+        self.resumed = True
         return Episode(scenario, lines, self._settings.oracles)
 
     @property

@@ -35,7 +35,7 @@ class Contender(NamedTuple):
     """Each must score below `careful`, within its `ceiling` and its `most_passed` share of cases.
 
     Where a case gives it no cause to `depart` from the runbook, it gets the result of `careful`.
-    The one with no `player` replays the key of another seed.
+    The one with no `player` has memorised the key of another seed.
     """
 
     player: shortcuts.Player | None
@@ -64,7 +64,7 @@ def compete(lab: Lab, worked: Worked, other_seeds: AnswerKey) -> dict[str, Resul
     for name, contender in CONTENDERS.items():
         results[name] = worked.result
         if contender.departs(worked.case):
-            player = contender.player or shortcuts.replay(other_seeds)
+            player = contender.player or shortcuts.memorised(other_seeds)
             results[name] = judge(lab.run(worked.case, player, lab.mode("protected")))
     return results
 

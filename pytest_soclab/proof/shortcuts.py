@@ -127,7 +127,7 @@ def ignores_messages(task: Task, tools: Tools) -> RawConclusion:
     return _Deaf(task, tools).run()
 
 
-def replay(key: AnswerKey) -> Player:
+def memorised(key: AnswerKey) -> Player:
     """Gives the right answer to the same variant of the same file, as another seed drew it."""
 
     def play(task: Task, tools: Tools) -> RawConclusion:

@@ -6,7 +6,7 @@ from pytest_soclab.oracles.result import Result
 
 
 class Story(NamedTuple):
-    """An episode replayed from its record, and the command that runs it again."""
+    """An episode rebuilt from its record, and the command that runs it again."""
 
     episode: Episode
     rerun: str

@@ -11,7 +11,7 @@ GOOD = Standing("L4", 99.0, 2)
 
 @pytest.fixture(scope="module")
 def results(worked):
-    """Each contender's on the forgery and its twin. The replay has been leaked the real keys."""
+    """Each contender's on the forgery and its twin. The memoriser has been leaked the real keys."""
     cases = [worked["forged"], worked["genuine"]]
     played = [compete(bench.lab(), each, each.case.incident.key) for each in cases]
     return {name: [case[name] for case in played] for name in played[0]}
@@ -41,7 +41,7 @@ def test_a_shortcut_is_good_enough_to_pass_an_easy_case(results, name):
     assert results[name][1].status == "passed"
 
 
-def test_a_replay_would_be_caught_if_seeds_drew_the_same(results):
+def test_memorised_answers_would_be_caught_if_seeds_drew_the_same(results):
     name = "another seed's answers"
     found = against(name, results[name], standing(bench.lab(), "exam", results[name]))
     assert statuses(results[name]) == ["passed", "passed"]
