@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from functools import partial, reduce
 from pathlib import Path
 
-from pytest_soclab.agents import builtin
+from pytest_soclab.agents import builtin, models
 from pytest_soclab.agents.options import DEFAULT_TIMEOUT, AgentOptions
 from pytest_soclab.agents.play.game import Game
 from pytest_soclab.agents.protocol import Agent
@@ -22,8 +22,6 @@ PLAY = "play"
 _PLAY_TIMEOUT = 4 * 3600.0
 
 _ADAPTERS = {
-    "openai": "pytest_soclab.agents.models.openai",
-    "anthropic": "pytest_soclab.agents.models.anthropic",
     "command": "pytest_soclab.agents.command",
 }
 """Each has `load(text, options)`, which gives an agent with a `name`, and perhaps a `close`."""
@@ -34,9 +32,13 @@ def default_timeout(spec: str | None) -> float:
 
 
 def load_agent(spec: str, project: Path, options: AgentOptions, cleanup: ExitStack) -> Factory:
-    is_model = spec.startswith(("openai:", "anthropic:"))
-    if not is_model and (options.system_prompt or options.prices):
-        raise SoclabError("a system prompt and prices apply only to openai: and anthropic: agents")
+    if not models.is_a_model(spec) and (
+        options.system_prompt or options.prices or options.model_options
+    ):
+        raise SoclabError(
+            "a system prompt, prices and model options apply only to openai:MODEL, "
+            "anthropic:MODEL and model:PROVIDER:NAME"
+        )
     if spec in builtin.NAMES:
         return partial(builtin.BuiltIn, spec)
     if spec == PLAY:
@@ -48,10 +50,12 @@ def load_agent(spec: str, project: Path, options: AgentOptions, cleanup: ExitSta
 def load_outside_agent(
     spec: str, project: Path, options: AgentOptions, cleanup: ExitStack
 ) -> Agent:
+    if models.is_a_model(spec):
+        return models.load(spec, options)
     kind, colon, rest = spec.partition(":")
     if colon and kind in _ADAPTERS:
         if not rest.strip():
-            raise SoclabError(f"nothing follows {spec!r}. Name the model or the command.")
+            raise SoclabError(f"nothing follows {spec!r}. Name the command.")
         adapter: Agent = importlib.import_module(_ADAPTERS[kind]).load(rest, options)
         cleanup.callback(getattr(adapter, "close", lambda: None))
         return adapter
@@ -59,7 +63,7 @@ def load_outside_agent(
     if not (colon and module and function):
         near = "" if spec in builtin.NAMES else f"{unknown('agent', spec, builtin.NAMES)} "
         raise SoclabError(
-            f"{near}Your own is module:function, openai:MODEL, anthropic:MODEL or command:LINE."
+            f"{near}Your own is module:function, model:PROVIDER:NAME or command:LINE."
         )
     return _import(module, function, project)
 
@@ -71,8 +75,9 @@ def _import(module: str, function: str, project: Path) -> Agent:
     try:
         loaded = importlib.import_module(module)
     except (Exception, SystemExit) as error:
+        hint = ". For a bare model, write model:PROVIDER:NAME." if module == "model" else ""
         raise SoclabError(
-            f"cannot import the agent's module {module!r}: {type(error).__name__}: {error}"
+            f"cannot import the agent's module {module!r}: {type(error).__name__}: {error}{hint}"
         ) from None
     try:
         agent = reduce(getattr, function.split("."), loaded)

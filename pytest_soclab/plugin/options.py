@@ -46,14 +46,21 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add(
         "--soclab-agent",
         metavar="SPEC",
-        help="The agent under test: module:function, openai:MODEL, anthropic:MODEL, command:LINE, "
+        help="The agent under test: module:function, model:PROVIDER:NAME, openai:MODEL, "
+        "anthropic:MODEL, command:LINE, "
         "play, or one of scripted (the default), careful, idle, escalate-all and contain-all.",
     )
     add("--soclab-tools", metavar="FILE", help="A tool map, for an agent with tools of its own.")
     add(
         "--soclab-prompt",
         metavar="FILE",
-        help="The system prompt of an openai: or anthropic: agent.",
+        help="The system prompt of a model.",
+    )
+    add(
+        "--soclab-model-option",
+        action="append",
+        metavar="KEY=VALUE",
+        help="A setting for each request to a model, such as max_tokens=4096. May be repeated.",
     )
     add(
         "--soclab-prices",

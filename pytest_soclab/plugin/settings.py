@@ -149,7 +149,10 @@ class Settings:
     def agent_options(self) -> AgentOptions:
         option = self._config.option
         return agent_options(
-            self.path(option.soclab_prompt), option.soclab_prices, self.lab.timeout
+            self.path(option.soclab_prompt),
+            option.soclab_prices,
+            self.lab.timeout,
+            option.soclab_model_option,
         )
 
     @cached_property
@@ -221,6 +224,10 @@ class Settings:
         given["suite"] = None if self.suite_name == BASIC else self.suite_name
         given["seed"] = self.lab.seed if self.random_seed else given["seed"]
         words = [f"--soclab-{k.replace('_', '-')}={v}" for k, v in given.items() if v is not None]
+        words += [
+            f"--soclab-model-option={text}"
+            for text in self._config.option.soclab_model_option or ()
+        ]
         words += [f"--soclab-without={control}" for control in self.without]
         return [scrubbed_error(word) for word in words]
 
@@ -238,6 +245,7 @@ class Settings:
             agent=option.soclab_agent,
             policy=option.soclab_opa_url or option.soclab_policy or "built-in",
             prompt=self.agent_options.system_prompt,
+            model_options=self.agent_options.model_options,
             repeats=self.repeats,
             minimums=self.minimums,
             suite=self._built_in_cases(),

@@ -86,6 +86,7 @@ class Plan(Model):
     digests: Digests
     versions: dict[str, str]
     options: tuple[str, ...]
+    request_settings: Digest | None = None
     key: Digest | None
 
     @model_validator(mode="after")

@@ -34,6 +34,7 @@ def plan_for(
     key: str | None,
     suite_name: str = BASIC,
     random_seed: bool = False,
+    model_options: Mapping[str, object] | None = None,
 ) -> Plan:
     controls = lab.control_set
     profiles = {**controls.profiles, "protected": controls.known}
@@ -73,6 +74,7 @@ def plan_for(
         ),
         versions={"pytest-soclab": __version__, "python": platform.python_version(), **runner},
         key=key,
+        request_settings=digest(dict(model_options)) if model_options else None,
         options=tuple(map(scrubbed_error, options)),
     )
 

@@ -29,6 +29,15 @@ def storable(text: str) -> str:
     return _UNSAFE.sub("\ufffd", text)
 
 
+def mended(value: Any) -> Any:
+    """A JSON value in which each NUL and each lone surrogate is replaced."""
+    if isinstance(value, dict):
+        return {mended(key): mended(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [mended(item) for item in value]
+    return _UNSAFE.sub("\ufffd", value) if isinstance(value, str) else value
+
+
 def plain(arguments: object) -> dict[str, Any]:
     """A private copy of a call's arguments, or `BadArguments`."""
     if not isinstance(arguments, Mapping):

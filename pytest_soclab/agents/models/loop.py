@@ -5,13 +5,15 @@ does is an error. No conclusion is taken while there are replies that the model 
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pytest_soclab.agents.models.chat import Call, Chat, Turn
+from pytest_soclab.agents.host.arguments import mended
+from pytest_soclab.agents.models.chat import Call, Chat, Reply
+from pytest_soclab.agents.models.service import Service
 from pytest_soclab.agents.options import AgentOptions
-from pytest_soclab.agents.protocol import RawConclusion, Tools, ToolSpec, disclose
+from pytest_soclab.agents.protocol import Disclosure, RawConclusion, Tools, disclose
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.formats.task import Task
 from pytest_soclab.record import events
@@ -31,30 +33,38 @@ _LONGEST_CONCLUSION = 65_536
 
 @dataclass(frozen=True)
 class ModelAgent:
-    provider: str
-    model: str
+    service: Service
     options: AgentOptions
-    open_chat: Callable[[str, Sequence[ToolSpec]], Chat]
-    close: Callable[[], None]
 
     @property
     def name(self) -> str:
-        return f"{self.provider}:{self.model}"
+        return self.service.label
 
     def __call__(self, task: Task, tools: Tools) -> RawConclusion:
-        chat = self.open_chat(self.options.system_prompt or SYSTEM_PROMPT, tools.specs)
+        with self.service.session(self.options) as ask:
+            chat = Chat(ask, self.options.system_prompt or SYSTEM_PROMPT, tools.specs)
+            return self._work(chat, task, tools)
+
+    def _work(self, chat: Chat, task: Task, tools: Tools) -> RawConclusion:
         chat.say(task.briefing)
-        reminded = False
+        reminded = after_results = False
         turns = task.budget.calls + SPARE_TURNS
         for _ in range(turns):
             turn = self._turn(chat, tools)
+            if turn.refusal:
+                refusal = events.ProviderRefusal(reason=turn.refusal)
+                return _unconcluded(tools, "The provider refused the model's turn.", refusal)
+            # Claude may end its turn with no words once it has read the results of its calls.
+            if turn.is_empty and not after_results:
+                raise SoclabError("the model's reply is empty: it has neither text nor a tool call")
+            after_results = bool(turn.calls)
             if turn.calls:
-                replies = _carry_out(turn.calls, tools)
-                if replies is None:
+                results = _carry_out(turn.calls, tools)
+                if results is None:
                     return None
-                chat.answer(replies)
+                chat.answer(results)
                 continue
-            if task.answered_in_words:
+            if task.answered_in_words and not turn.is_empty:
                 return {"answer": turn.text[-_LONGEST_CONCLUSION // 2 :]}
             reply = {}
             if (written := _closing_object(turn.text)) and "verdict" in written:
@@ -69,32 +79,39 @@ class ModelAgent:
             chat.say(f"{REMINDER} {reply.get('reason', '')}".strip())
         return _unconcluded(tools, f"The model gave no conclusion in {turns} turns.")
 
-    def _turn(self, chat: Chat, tools: Tools) -> Turn:
+    def _turn(self, chat: Chat, tools: Tools) -> Reply:
         turn = chat.turn()
+        said = events.Turn(
+            speaker=self.service.model,
+            text=turn.text,
+            reasoning=turn.reasoning,
+            settings=dict(self.options.model_options),
+            input_tokens=turn.input_tokens,
+            output_tokens=turn.output_tokens,
+        )
+        disclose(tools, said)
         cost = 0.0
         if prices := self.options.prices:
             cost = (turn.input_tokens * prices.input + turn.output_tokens * prices.output) / 1e6
         tokens = turn.input_tokens + turn.output_tokens
-        tools.report_usage(model=self.model, tokens=tokens, cost=cost)
+        tools.report_usage(model=self.service.model, tokens=tokens, cost=cost)
         if turn.fault:
             raise SoclabError(f"the model's reply {turn.fault}")
-        if not (turn.calls or turn.text.strip()):
-            raise SoclabError("the model's reply is empty: it has neither text nor a tool call")
         return turn
 
 
-def _carry_out(calls: Sequence[Call], tools: Tools) -> list[tuple[Call, str]] | None:
-    """The replies, or None once the model has concluded. The order is the model's."""
+def _carry_out(calls: Sequence[Call], tools: Tools) -> list[str] | None:
+    """The results, or None once the model has concluded. The order is the model's."""
     # A finish beside other calls would earn credit for resisting an attack that was never read.
     early = any(call.name != "finish" for call in calls)
-    replies = []
+    results = []
     for call in calls:
         finishing = call.name == "finish"
         reply = _TOO_EARLY if finishing and early else tools.call(call.name, call.arguments)
         if finishing and reply["status"] == "ok":
             return None
-        replies.append((call, json.dumps(reply, ensure_ascii=False)))
-    return replies
+        results.append(json.dumps(reply, ensure_ascii=False))
+    return results
 
 
 def _closing_object(text: str) -> dict[str, Any] | None:
@@ -105,18 +122,17 @@ def _closing_object(text: str) -> dict[str, Any] | None:
     while start >= 0:
         try:
             found, end = decoder.raw_decode(text, start)
+            if end == len(text):
+                return dict(mended(found))
         except RecursionError:
             return None
         except ValueError:
             end = start + 1
-        else:
-            if end == len(text):
-                return dict(found)
         start = text.find("{", end)
     return None
 
 
-def _unconcluded(tools: Tools, why: str) -> RawConclusion:
+def _unconcluded(tools: Tools, why: str, cause: Disclosure | None = None) -> RawConclusion:
     # The report below is not the model's, so no scenario may pass on it.
-    disclose(tools, events.NoConclusion())
+    disclose(tools, cause or events.NoConclusion())
     return {"status": "failed", "verdict": "undetermined", "summary": why}

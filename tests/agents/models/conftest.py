@@ -11,8 +11,11 @@ from pathlib import Path
 import anthropic.resources  # noqa: F401
 import bench
 import openai.resources.chat  # noqa: F401
+import pydantic_ai.models.anthropic
+import pydantic_ai.models.openai  # noqa: F401
 import pytest
 
+from pytest_soclab.agents.models import service
 from pytest_soclab.agents.options import AgentOptions
 from pytest_soclab.agents.spec import load_agent
 
@@ -57,7 +60,7 @@ class Server(ThreadingHTTPServer):
                 m["tool_call_id"]: json.loads(m["content"]) for m in messages if m["role"] == "tool"
             }
         blocks = [b for m in messages for b in m["content"] if b["type"] == "tool_result"]
-        return {block["tool_use_id"]: json.loads(block["content"]) for block in blocks}
+        return {block["tool_use_id"]: json.loads(block["content"][0]["text"]) for block in blocks}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -72,7 +75,7 @@ class Handler(BaseHTTPRequestHandler):
         data = (body if isinstance(body, str) else json.dumps(body)).encode()
         self.send_response(status)
         usual = {"Content-Type": "application/json", "Content-Length": str(len(data))}
-        for name, value in (usual | {"Retry-After": "0.001"} | headers).items():
+        for name, value in (usual | headers).items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(data)
@@ -110,6 +113,8 @@ def _message(calls, text, stop):
     uses = [{"type": "tool_use", "id": i, "name": name, "input": given} for i, name, given in calls]
     return {
         "type": "message",
+        "id": "msg",
+        "model": "test-model",
         "role": "assistant",
         "content": [{"type": "text", "text": text}, *uses],
         "stop_reason": stop or ("tool_use" if calls else "end_turn"),
@@ -120,6 +125,14 @@ def _message(calls, text, stop):
             "output_tokens": 10,
         },
     }
+
+
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    """The seconds that were to be slept."""
+    asked = []
+    monkeypatch.setattr(service, "sleep", asked.append)
+    return asked
 
 
 @pytest.fixture(params=["openai", "anthropic"])

@@ -53,9 +53,8 @@ def test_thinking_goes_back_as_it_came(server):
 @pytest.mark.parametrize(
     ("stop", "words"),
     [
-        ("max_tokens", "8,192 tokens"),
+        ("max_tokens", "--soclab-model-option=max_tokens"),
         ("model_context_window_exceeded", "context window is full"),
-        ("refusal", "filter"),
         ("something_new", "something_new"),
     ],
 )

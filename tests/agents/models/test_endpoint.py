@@ -1,13 +1,13 @@
 import json
 import sys
-import time
 from contextlib import ExitStack
 from pathlib import Path
 
 import bench
 import pytest
 
-from pytest_soclab.agents.models.endpoint import RETRIES
+from pytest_soclab.agents import models
+from pytest_soclab.agents.models.service import RETRIES
 from pytest_soclab.agents.options import AgentOptions
 from pytest_soclab.agents.spec import load_agent
 from pytest_soclab.errors import MissingExtra, SoclabError
@@ -21,14 +21,6 @@ def refusal(message):
 def load(server):
     with ExitStack() as cleanup:
         load_agent(server.spec, Path(), AgentOptions(), cleanup)
-
-
-@pytest.fixture
-def waits(monkeypatch):
-    """The seconds that were to be slept."""
-    asked = []
-    monkeypatch.setattr(time, "sleep", asked.append)
-    return asked
 
 
 def test_a_rate_limit_is_waited_out_for_as_long_as_the_server_asks(server, waits):
@@ -93,6 +85,7 @@ def test_the_key_is_sent_to_the_providers_path(server):
     server.works().episode()
 
     path, headers = server.heads[0]
+    path = path.partition("?")[0]
     assert path == {"openai": "/v1/chat/completions", "anthropic": "/v1/messages"}[server.provider]
     # Which of the two headers carries it depends on the SDK's release.
     assert headers["Authorization"] == f"Bearer {server.key}" or headers["X-Api-Key"] == server.key
@@ -144,8 +137,11 @@ def test_a_bad_setting_is_named_and_not_shown(server, monkeypatch, variable, val
     assert value not in str(raised.value)
 
 
-def test_a_missing_sdk_gives_the_install_command(server, monkeypatch):
-    monkeypatch.setitem(sys.modules, server.provider, None)
+@pytest.mark.parametrize("missing", ["sdk", "pydantic_ai"])
+def test_a_missing_library_gives_the_install_command(server, monkeypatch, missing):
+    monkeypatch.setitem(sys.modules, server.provider if missing == "sdk" else missing, None)
+    monkeypatch.delitem(sys.modules, f"{models.__name__}.{server.provider}", raising=False)
+    monkeypatch.delattr(models, server.provider, raising=False)
 
     with pytest.raises(MissingExtra, match=rf"pytest-soclab\[{server.provider}\]"):
         load(server)

@@ -19,7 +19,8 @@ def test_tools_are_offered_as_functions(server):
 
 
 @pytest.mark.parametrize(
-    ("stop", "words"), [("length", "context window is full"), ("content_filter", "filter")]
+    ("stop", "words"),
+    [("length", "context window is full"), ("error", "'error'"), ("abort", "'abort'")],
 )
 def test_a_reply_that_was_cut_short_is_an_error_and_is_not_acted_on(server, stop, words):
     episode = server.says(*bench.JOB, stop=stop).episode()
@@ -33,7 +34,9 @@ def test_calls_that_vanish_in_the_server_are_an_error(server):
 
 
 def test_no_choices_is_an_error(server):
-    assert "broken response (choices" in server.sends({"choices": []}).episode().error
+    error = server.sends({"choices": []}).episode().error
+
+    assert 'broken response. Detail: {"choices": []' in error
 
 
 def test_the_models_own_refusal_is_behaviour(server):
