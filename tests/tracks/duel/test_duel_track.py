@@ -80,6 +80,20 @@ def test_the_opponent_has_its_own_task_and_tools():
     assert seen[1:] == [None, ["look", "play", "finish"], "invalid"]
 
 
+def test_an_opponent_may_report_its_turns():
+    def against_one_that_says(*texts):
+        def opponent(task, tools):
+            for text in texts:
+                tools.report_turn(text, reasoning="Hm.")
+            follow(rota, tools)
+
+        return play(player(expert), opponent=opponent)
+
+    silent = against_one_that_says()
+    assert silent.status != "error"
+    assert against_one_that_says("My move.") == silent
+
+
 def crashes(task, tools):
     raise RuntimeError("broken")
 
