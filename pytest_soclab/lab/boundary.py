@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from pytest_soclab.agents.host.arguments import BadArguments, plain, plain_text
+from pytest_soclab.agents.host.arguments import BadArguments, plain, plain_text, storable
 from pytest_soclab.agents.host.invoke import hidden_test_name
 from pytest_soclab.agents.host.meter import CAP_REACHED, Meter
 from pytest_soclab.agents.protocol import Disclosure
@@ -27,6 +27,7 @@ T = TypeVar("T")
 
 MAX_CALLS = 1000
 MAX_USAGE_REPORTS = 10_000
+MAX_MESSAGE = 4000
 OVER = denied("The episode is over. Make no more calls.")
 
 
@@ -98,6 +99,9 @@ class Boundary:
                 return
             if isinstance(fact, events.Turn):
                 self._transcript.add(fact)
+            elif isinstance(fact, events.ProviderRefusal):
+                reason = storable(scrubbed_error(fact.reason))[:MAX_MESSAGE]
+                self._record.add(events.ProviderRefusal(reason=reason))
             else:
                 self._record.add(fact)
 
@@ -210,5 +214,5 @@ class Boundary:
     def _fail(self, message: str) -> None:
         self._over = True
         if not self._sealed:
-            said = scrubbed_error(message)[:4000] or "an error with no message"
+            said = scrubbed_error(message)[:MAX_MESSAGE] or "an error with no message"
             self._record.add(events.Error(message=said))

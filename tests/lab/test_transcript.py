@@ -172,3 +172,14 @@ def test_a_setting_that_is_named_like_a_credential_is_masked():
 def test_a_variable_that_holds_no_secret_leaves_a_turn_readable(monkeypatch):
     monkeypatch.setenv("CACHE_KEY", "evidence")
     assert kept("The evidence is risk-assessment.").text == "The evidence is risk-assessment."
+
+
+def test_a_providers_reason_is_masked_and_bounded_like_an_error(monkeypatch):
+    monkeypatch.setenv("MY_API_KEY", KEY)
+
+    def agent(task, tools):
+        disclose(tools, events.ProviderRefusal(reason=f"{KEY} \ud800 {'x' * 5000}"))
+        return {"status": "failed"}
+
+    (refusal,) = bench.run(agent).all(events.ProviderRefusal)
+    assert refusal.reason == "[credential] \ufffd ".ljust(4000, "x")
