@@ -25,6 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--tools", "--soclab-tools", type=Path, metavar="FILE", help="a tool map")
     add("--prompt", "--soclab-prompt", type=Path, metavar="FILE", help="a model's system prompt")
     add("--prices", "--soclab-prices", metavar="IN,OUT", help="for a million tokens")
+    add("--model-option", "--soclab-model-option", action="append", metavar="KEY=VALUE")
     add("--timeout", "--soclab-timeout", type=float, default=DEFAULT_TIMEOUT, metavar="SECONDS")
     project.add_lab_options(parser)
 
@@ -38,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     with project.open_lab(args) as lab, ExitStack() as cleanup:
         cleanup.callback(ExitGuard().close)
         lab.timeout, lab.tool_map_file = args.timeout, args.tools
-        options = agent_options(args.prompt, args.prices, args.timeout)
+        options = agent_options(args.prompt, args.prices, args.timeout, args.model_option)
         scenario = lab.loader.load(PROBE)
         agent = load_agent(spec, Path.cwd(), options, cleanup)(scenario)
         episode = lab.run(scenario, agent, lab.mode("protected"))
