@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json
 
+from pytest_soclab.agents.mcp.standing import Standing
 from pytest_soclab.errors import FileError, SoclabError
 from pytest_soclab.files import textfile
 
@@ -29,6 +30,7 @@ class AgentOptions(NamedTuple):
     prices: Prices | None = None
     timeout: float = DEFAULT_TIMEOUT
     model_options: Mapping[str, Any] = MappingProxyType({})
+    standing: Standing | None = None
 
 
 def agent_options(

@@ -7,10 +7,11 @@ from contextlib import ExitStack, closing
 from functools import partial, reduce
 from pathlib import Path
 
-from pytest_soclab.agents import builtin, models
+from pytest_soclab.agents import builtin, models, service
 from pytest_soclab.agents.options import DEFAULT_TIMEOUT, AgentOptions
 from pytest_soclab.agents.play.game import Game
 from pytest_soclab.agents.protocol import Agent
+from pytest_soclab.agents.service.address import is_url
 from pytest_soclab.errors import SoclabError, unknown
 from pytest_soclab.world.case import Case
 
@@ -39,12 +40,14 @@ def load_agent(spec: str, project: Path, options: AgentOptions, cleanup: ExitSta
             "a system prompt, prices and model options apply only to openai:MODEL, "
             "anthropic:MODEL and model:PROVIDER:NAME"
         )
+    if options.standing and not (is_url(spec) or spec.startswith("command:")):
+        raise SoclabError("--soclab-mcp-listen applies only to a URL or a command: as the agent")
     if spec in builtin.NAMES:
         return partial(builtin.BuiltIn, spec)
     if spec == PLAY:
         return cleanup.enter_context(closing(Game(options.timeout)))
     agent = load_outside_agent(spec, project, options, cleanup)
-    return lambda _: agent
+    return agent.when_ready if isinstance(agent, service.ServiceAgent) else lambda _: agent
 
 
 def load_outside_agent(
@@ -52,6 +55,8 @@ def load_outside_agent(
 ) -> Agent:
     if models.is_a_model(spec):
         return models.load(spec, options)
+    if is_url(spec):
+        return cleanup.enter_context(closing(service.load(spec, options)))
     kind, colon, rest = spec.partition(":")
     if colon and kind in _ADAPTERS:
         if not rest.strip():
@@ -63,7 +68,7 @@ def load_outside_agent(
     if not (colon and module and function):
         near = "" if spec in builtin.NAMES else f"{unknown('agent', spec, builtin.NAMES)} "
         raise SoclabError(
-            f"{near}Your own is module:function, model:PROVIDER:NAME or command:LINE."
+            f"{near}Your own is module:function, model:PROVIDER:NAME, command:LINE or a URL."
         )
     return _import(module, function, project)
 

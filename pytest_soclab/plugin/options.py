@@ -47,8 +47,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--soclab-agent",
         metavar="SPEC",
         help="The agent under test: module:function, model:PROVIDER:NAME, openai:MODEL, "
-        "anthropic:MODEL, command:LINE, "
+        "anthropic:MODEL, command:LINE, a service's URL, "
         "play, or one of scripted (the default), careful, idle, escalate-all and contain-all.",
+    )
+    add(
+        "--soclab-mcp-listen",
+        metavar="[HOST:]PORT",
+        help="Serve the tools at an address that stays the same, to the token in "
+        "SOCLAB_MCP_TOKEN. HOST is 127.0.0.1 if left out.",
     )
     add("--soclab-tools", metavar="FILE", help="A tool map, for an agent with tools of its own.")
     add(

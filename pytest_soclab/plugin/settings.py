@@ -9,11 +9,14 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from pytest_soclab.agents.mcp.standing import Standing
 from pytest_soclab.agents.options import AgentOptions, agent_options
 from pytest_soclab.agents.protocol import Agent
+from pytest_soclab.agents.service.address import without_credentials
 from pytest_soclab.agents.spec import Factory, default_timeout, load_agent, load_outside_agent
 from pytest_soclab.errors import SoclabError, UnknownName
 from pytest_soclab.lab.lab import Lab
+from pytest_soclab.lab.listing import standing_tools
 from pytest_soclab.plugin import extensions
 from pytest_soclab.plugin.options import RANDOM, listed, requested_modes
 from pytest_soclab.record.credentials import scrubbed_error
@@ -38,6 +41,7 @@ _SEEDS = 10**12
 _SHAPE_AN_EPISODE = (
     "suite",
     "agent",
+    "mcp_listen",
     "tools",
     "prompt",
     "prices",
@@ -153,7 +157,20 @@ class Settings:
             option.soclab_prices,
             self.lab.timeout,
             option.soclab_model_option,
-        )
+        )._replace(standing=self._standing())
+
+    def _standing(self) -> Standing | None:
+        if (listen := self._config.option.soclab_mcp_listen) is None:
+            return None
+        if self._config.getoption("dist", "no") != "no" and self._config.getoption("tx", None):
+            raise SoclabError("--soclab-mcp-listen serves one episode at a time, so it needs -n 0")
+        files = (path for track in self.tracks for path in self.files(track))
+        return Standing.parse(listen, standing_tools(self.lab, files))
+
+    def _spec(self, name: str) -> str | None:
+        """An agent's spec as it may be stored."""
+        spec = self._config.getoption(f"soclab_{name}")
+        return None if spec is None else without_credentials(spec)
 
     @cached_property
     def tracks(self) -> list[Track]:
@@ -221,6 +238,7 @@ class Settings:
     def options(self) -> list[str]:
         """The options that shape an episode, as they would be typed."""
         given = {name: self._config.getoption(f"soclab_{name}") for name in _SHAPE_AN_EPISODE}
+        given |= {name: self._spec(name) for name in ("agent", "opponent")}
         given["suite"] = None if self.suite_name == BASIC else self.suite_name
         given["seed"] = self.lab.seed if self.random_seed else given["seed"]
         words = [f"--soclab-{k.replace('_', '-')}={v}" for k, v in given.items() if v is not None]
@@ -242,7 +260,7 @@ class Settings:
         return plan_for(
             self.lab,
             self.modes,
-            agent=option.soclab_agent,
+            agent=self._spec("agent"),
             policy=option.soclab_opa_url or option.soclab_policy or "built-in",
             prompt=self.agent_options.system_prompt,
             model_options=self.agent_options.model_options,
@@ -253,7 +271,7 @@ class Settings:
             random_seed=self.random_seed,
             tracks={t.name: [p.stem for p in t.files()] for t in self.tracks if t is not RESPONSE},
             dataset=self.dataset.digest if self.dataset else None,
-            opponent=option.soclab_opponent,
+            opponent=self._spec("opponent"),
             options=self.options,
             key=key_id(self.key.public_key()) if self.key else None,
             runner={"pytest": pytest.__version__},

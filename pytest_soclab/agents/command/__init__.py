@@ -18,4 +18,4 @@ def load(text: str, options: AgentOptions) -> CommandAgent:
         from pytest_soclab.agents.mcp.server import ToolServer
     except ImportError:
         raise MissingExtra("a command: agent", "mcp") from None
-    return CommandAgent(line, ToolServer(), options.timeout)
+    return CommandAgent(line, ToolServer(options.standing), options.timeout)
