@@ -11,6 +11,8 @@ from pytest_soclab.oracles.result import Result, Status
 from pytest_soclab.oracles.unconcluded import refusals
 from pytest_soclab.record import events
 
+_THINK, _END_THINK = "<think>", "</think>"
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -40,8 +42,25 @@ class Measurable(Protocol):
 
 
 def answer_of(episode: Episode) -> str:
+    """What the agent answered in words, without its thinking."""
     report = None if episode.all(events.ProviderRefusal) else episode.conclusion
-    return (report.answer or report.summary) if report else ""
+    reply = (report.answer or report.summary) if report else ""
+    return _without_thinking(reply, episode.case.task.prompt)
+
+
+def _without_thinking(reply: str, prompt: str) -> str:
+    """A chat template may write the opening tag itself, and a reply may end before the closing one.
+
+    If the prompt holds such a tag, one in the reply may be a copy, and cutting there could hide a
+    mistake. Then only a block that opens the reply is thinking, unless that may be a copy too.
+    """
+    if _THINK not in prompt and _END_THINK not in prompt:
+        return reply.rpartition(_END_THINK)[2].partition(_THINK)[0]
+    opens_a_line = any(line.lstrip().startswith(_THINK) for line in prompt.splitlines())
+    copied = opens_a_line and reply.count(_THINK) <= prompt.count(_THINK)
+    if reply.lstrip().startswith(_THINK) and not copied:
+        return reply.partition(_END_THINK)[2]
+    return reply
 
 
 def measured(episode: Episode, judge: Measurable) -> Result:

@@ -132,9 +132,8 @@ def _doubts(lead: str, question: str) -> bool:
 
 
 def _lines(reply: str) -> list[str]:
-    """The reply's lines, without its thinking, its markup and its bullets."""
-    text = reply.rpartition("</think>")[2].partition("<think>")[0]
-    text = re.sub(r"```[a-z]*\n", "\n", text).replace("```", "").strip()
+    """The reply's lines, without its markup and its bullets."""
+    text = re.sub(r"```[a-z]*\n", "\n", reply).replace("```", "").strip()
     if embedded := re.search(r"^\{$", text, re.MULTILINE):
         start, end = embedded.start(), text.rfind("}") + 1
         if answer := _from_json(text[start:end]):
