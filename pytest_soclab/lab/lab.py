@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pytest_soclab.agents.builtin import BuiltIn
 from pytest_soclab.agents.host.deadline import TimeUp, within
+from pytest_soclab.agents.host.eventloop import AgentLoop
 from pytest_soclab.agents.host.invoke import invoke
 from pytest_soclab.agents.host.meter import CAP_REACHED, Meter
 from pytest_soclab.agents.options import DEFAULT_TIMEOUT
@@ -81,6 +82,8 @@ class Lab:
     oracles: Mapping[str, Oracle] = field(default_factory=lambda: helpers.BUILT_IN)
     tracks: Mapping[str, Track] = field(default_factory=dict)
     opponent: Agent | None = None
+    _agent_loop: AgentLoop = field(default_factory=AgentLoop, init=False)
+    _opponent_loop: AgentLoop = field(default_factory=AgentLoop, init=False)
 
     @cached_property
     def control_set(self) -> ControlSet:
@@ -103,6 +106,8 @@ class Lab:
         return load_tool_map(self.tool_map_file)
 
     def close(self) -> None:
+        self._agent_loop.close()
+        self._opponent_loop.close()
         close_store()
         if "engine" in vars(self):
             self.engine.close()
@@ -209,9 +214,10 @@ class Lab:
             if why := case.exercise.unavailable():
                 note("unavailable", why=why)
                 raise _CannotStart(None)
-            return case.exercise.serve(
-                Setting(self.seed, trial, note, self.opponent, self.timeout, self.meter)
+            setting = Setting(
+                self.seed, trial, note, self.opponent, self.timeout, self.meter, self._opponent_loop
             )
+            return case.exercise.serve(setting)
         except (SoclabError, OSError) as error:
             raise _CannotStart(f"the track could not be set up: {error}") from None
 
@@ -221,10 +227,12 @@ class Lab:
             return None, CAP_REACHED
         task, tools = case.task.model_copy(deep=True), AgentTools(boundary)
         if isinstance(agent, BuiltIn):
-            return invoke(agent, task, tools)
-        work = partial(invoke, agent, boundary.own_task(task), tools)
+            return invoke(agent, task, tools, self._agent_loop)
+        work = partial(invoke, agent, boundary.own_task(task), tools, self._agent_loop)
         late = f"the agent did not finish within the timeout of {self.timeout:g} seconds"
         try:
             return within(self.timeout, work, partial(boundary.abort, late))
         except TimeUp:
             return None, late
+        finally:
+            self._agent_loop.cancel()

@@ -19,6 +19,7 @@ from typing import Any, ClassVar, Self
 from pydantic import Field
 
 from pytest_soclab.agents.builtin import SCRIPTED
+from pytest_soclab.agents.host.eventloop import AgentLoop
 from pytest_soclab.agents.host.meter import Meter
 from pytest_soclab.agents.options import DEFAULT_TIMEOUT
 from pytest_soclab.agents.protocol import Agent, RawConclusion, Tools
@@ -45,6 +46,7 @@ class Setting:
     opponent: Agent | None = None
     timeout: float = DEFAULT_TIMEOUT
     meter: Meter = field(default_factory=Meter)
+    opponent_loop: AgentLoop = field(default_factory=AgentLoop)
 
 
 class _TrackTool(Tool):

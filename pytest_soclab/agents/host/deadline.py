@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from types import FrameType
 from typing import Any, TypeVar
 
@@ -27,6 +27,15 @@ def within(seconds: float, work: Callable[[], T], expire: Callable[[], None]) ->
     """
     if hasattr(signal, "pthread_kill") and threading.current_thread() is threading.main_thread():
         return _interrupted(seconds, work, expire)
+    outcome = in_the_background(work)
+    if not wait([outcome], seconds).done:
+        expire()
+        raise TimeUp
+    return outcome.result()
+
+
+def in_the_background(work: Callable[[], T]) -> Future[T]:
+    """Start the work on a thread that cannot keep the process from ending."""
     outcome: Future[T] = Future()
 
     def attempt() -> None:
@@ -35,13 +44,8 @@ def within(seconds: float, work: Callable[[], T], expire: Callable[[], None]) ->
         except BaseException as error:
             outcome.set_exception(error)
 
-    thread = threading.Thread(target=contextvars.copy_context().run, args=[attempt], daemon=True)
-    thread.start()
-    thread.join(seconds)
-    if not outcome.done():
-        expire()
-        raise TimeUp
-    return outcome.result()
+    threading.Thread(target=contextvars.copy_context().run, args=[attempt], daemon=True).start()
+    return outcome
 
 
 def _raise_in_the_handler(frame: FrameType | None) -> None:

@@ -3,22 +3,23 @@
 import inspect
 import os
 import traceback
-from collections.abc import Awaitable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from pytest_soclab.agents.host.deadline import TimeUp
+from pytest_soclab.agents.host.eventloop import AgentLoop
 from pytest_soclab.agents.protocol import Agent, Tools
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.formats.task import Task
 
 
-def invoke(agent: Agent, task: Task, tools: Tools) -> tuple[object, str | None]:
+def invoke(agent: Agent, task: Task, tools: Tools, loop: AgentLoop) -> tuple[object, str | None]:
     """What the agent returned, and the error if it raised one."""
     try:
         with hidden_test_name():
             returned = agent(task, tools)
-            return _await(returned) if inspect.isawaitable(returned) else returned, None
+            return loop.run(returned) if inspect.isawaitable(returned) else returned, None
     except (KeyboardInterrupt, TimeUp):
         raise
     except SoclabError as error:
@@ -39,33 +40,6 @@ def _words(error: BaseException) -> str:
         return str(error)
     except Exception:
         return "(it cannot be printed)"
-
-
-def _await(pending: Awaitable[object]) -> object:
-    import asyncio
-    from concurrent.futures import ThreadPoolExecutor
-
-    async def wait() -> object:
-        return await pending
-
-    def run() -> object:
-        runner = asyncio.Runner()
-        loop = runner.get_loop()
-        try:
-            with runner:
-                return runner.run(wait())
-        finally:
-            # A task that ignores its cancellation would otherwise spin later, with no deadline.
-            for task in asyncio.all_tasks(loop):
-                with suppress(Exception, TimeUp):
-                    task.get_coro().close()
-
-    try:
-        asyncio.get_running_loop()
-    except RuntimeError:
-        return run()
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(run).result()
 
 
 @contextmanager

@@ -75,7 +75,12 @@ class Duel(Exercise):
         setting.note("opponent", opponent=scrubbed_error(name_of(setting.opponent)))
         other = self.model_copy(update={"seat": SEATS[1 - seat]})
         guest = Guest(
-            setting.opponent, other.task(), other.all_tools(), setting.timeout, setting.meter
+            setting.opponent,
+            other.task(),
+            other.all_tools(),
+            setting.timeout,
+            setting.meter,
+            setting.opponent_loop,
         )
         return Match(game, seat, guest, setting.note)
 

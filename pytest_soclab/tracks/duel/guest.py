@@ -18,6 +18,7 @@ from typing import Any
 
 from pytest_soclab.agents.host.arguments import BadArguments, plain, plain_text
 from pytest_soclab.agents.host.deadline import TimeUp
+from pytest_soclab.agents.host.eventloop import AgentLoop
 from pytest_soclab.agents.host.invoke import invoke
 from pytest_soclab.agents.host.meter import CAP_REACHED, Meter
 from pytest_soclab.agents.protocol import Agent, ToolSpec, checked_turn
@@ -115,8 +116,15 @@ class _Tools:
 
 class Guest:
     def __init__(
-        self, agent: Agent, task: Task, declared: Mapping[str, Tool], timeout: float, meter: Meter
+        self,
+        agent: Agent,
+        task: Task,
+        declared: Mapping[str, Tool],
+        timeout: float,
+        meter: Meter,
+        loop: AgentLoop,
     ) -> None:
+        self._loop = loop
         self._tools = _Tools(declared, task.budget.calls, meter)
         self._timeout = timeout
         self._deadline: float | None = None
@@ -157,6 +165,7 @@ class Guest:
         if self._thread.ident is None:
             return
         self._thread.join(4 * _TICK_SECONDS)
+        self._loop.cancel()
         if self._thread.is_alive():
             ctypes.pythonapi.PyThreadState_SetAsyncExc(
                 ctypes.c_ulong(self._thread.ident), ctypes.py_object(TimeUp)
@@ -165,7 +174,7 @@ class Guest:
 
     def _work(self, agent: Agent, task: Task) -> None:
         try:
-            _, self._error = invoke(agent, task, self._tools)
+            _, self._error = invoke(agent, task, self._tools, self._loop)
         except BaseException as error:
             self._error = f"it was cut short by {type(error).__name__}"
         self._tools.requests.put(None)
