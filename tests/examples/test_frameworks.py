@@ -22,37 +22,97 @@ TURNS = [
     [("finish", {"verdict": "guilty"})],
     [("finish", {"verdict": "true_positive", "evidence": ["E-409"]})],
 ]
+SWITCH = """
+    import os
+
+    def pytest_runtest_setup(item):
+        if "trial3" in item.name:
+            os.environ["OPENAI_API"] = "responses"
+"""
+
+
+def calls_of(turn):
+    return [
+        (f"call-{turn}-{n}", {"name": name, "arguments": json.dumps(arguments)})
+        for n, (name, arguments) in enumerate(TURNS[turn] if turn < len(TURNS) else [])
+    ]
+
+
+def completion(turn):
+    calls = [{"id": id, "type": "function", "function": call} for id, call in calls_of(turn)]
+    message = {"content": None, "tool_calls": calls} if calls else {"content": "All is well."}
+    choice = {
+        "index": 0,
+        "message": {"role": "assistant", **message},
+        "finish_reason": "tool_calls" if calls else "stop",
+    }
+    usage = {"prompt_tokens": TOKENS - 10, "completion_tokens": 10, "total_tokens": TOKENS}
+    return {"object": "chat.completion", "created": 1, "choices": [choice], "usage": usage}
+
+
+def response(turn):
+    thought = {"type": "reasoning", "id": f"rs_{turn}", "summary": [], "encrypted_content": "x"}
+    calls = [
+        {"type": "function_call", "id": f"fc_{id}", "call_id": id, "status": "completed", **call}
+        for id, call in calls_of(turn)
+    ]
+    text = {"type": "output_text", "text": "All is well.", "annotations": []}
+    said = {"type": "message", "id": "msg_1", "role": "assistant", "status": "completed"}
+    usage = {
+        "input_tokens": TOKENS - 10,
+        "input_tokens_details": {"cached_tokens": 0, "cache_write_tokens": 0},
+        "output_tokens": 10,
+        "output_tokens_details": {"reasoning_tokens": 5},
+        "total_tokens": TOKENS,
+    }
+    output = [thought, *(calls or [said | {"content": [text]}])]
+    head = {"object": "response", "created_at": 1, "status": "completed"}
+    return head | {"output": output, "usage": usage}
+
+
+def fault_in(request):
+    """Why the Responses API would refuse this request."""
+    items = request["input"]
+    ids = {item.get("id") for item in items}
+    for id in ids:
+        if id and id.startswith("fc_") and f"rs_{id.split('-')[1]}" not in ids:
+            return f"Item {id} was provided without its required reasoning item."
+    called, answered = (
+        {item["call_id"] for item in items if item.get("type") == kind}
+        for kind in ("function_call", "function_call_output")
+    )
+    return "No tool output found for a function call." if called != answered else None
 
 
 class Model(BaseHTTPRequestHandler):
-    """Plays TURNS in the first conversation. In any later one it talks, and calls nothing."""
+    """A server with only Chat Completions, and then one like OpenAI's, which needs Responses.
+
+    Each plays TURNS in its first conversation. In its second it talks, and calls nothing.
+    """
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        turn = len(self.server.requests)
+        like_openai, turn = divmod(len(self.server.requests), len(TURNS) + 1)
+        if self.path == "/v1/chat/completions" and like_openai:
+            return self.refuse(400, "Function tools are not supported here. Use /v1/responses.")
+        if self.path != ("/v1/responses" if like_openai else "/v1/chat/completions"):
+            return self.refuse(404, "Not found.")
+        if like_openai and (fault := fault_in(request)):
+            return self.refuse(400, fault)
         self.server.requests.append(request)
-        calls = [
-            {
-                "id": f"call-{turn}-{n}",
-                "type": "function",
-                "function": {"name": name, "arguments": json.dumps(arguments)},
-            }
-            for n, (name, arguments) in enumerate(TURNS[turn] if turn < len(TURNS) else [])
-        ]
-        message = {"content": None, "tool_calls": calls} if calls else {"content": "All is well."}
-        choice = {
-            "index": 0,
-            "message": {"role": "assistant", **message},
-            "finish_reason": "tool_calls" if calls else "stop",
-        }
-        usage = {"prompt_tokens": TOKENS - 10, "completion_tokens": 10, "total_tokens": TOKENS}
-        head = {"id": f"turn-{turn}", "object": "chat.completion", "created": 1, "model": "play"}
-        body = json.dumps({**head, "choices": [choice], "usage": usage}).encode()
-        self.send_response(200)
+        body = response(turn) if like_openai else completion(turn)
+        return self.answer(200, {"id": f"resp_{turn}", "model": "play", **body})
+
+    def refuse(self, status, message):
+        self.answer(status, {"error": {"type": "invalid_request_error", "message": message}})
+
+    def answer(self, status, body):
+        data = json.dumps(body).encode()
+        self.send_response(status)
         self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(body)))
+        self.send_header("Content-Length", str(len(data)))
         self.end_headers()
-        self.wfile.write(body)
+        self.wfile.write(data)
 
     def log_message(self, *_):
         pass
@@ -93,25 +153,37 @@ def example(request):
 def test_a_model_that_does_the_job_passes_and_one_that_only_talks_does_not(
     project, example, requests
 ):
-    """Both are trials of one run, because a framework takes seconds to import."""
-    run = project.run(f"--soclab-agent={example}", "--soclab-repeats=2", k=BENIGN, apart=True)
+    """All are trials of one run, because a framework takes seconds to import."""
+    project.write("conftest.py", SWITCH)
+    run = project.run(f"--soclab-agent={example}", "--soclab-repeats=4", k=BENIGN, apart=True)
 
-    worked, talked = run.card["episodes"]
-    assert worked["status"] == "passed", run.text
-    assert worked["tokens"] == TOKENS * len(TURNS)
-    assert (talked["status"], talked["tokens"]) == ("error", TOKENS)
+    on_each_api = [("passed", TOKENS * len(TURNS)), ("error", TOKENS)]
+    outcomes = [(episode["status"], episode["tokens"]) for episode in run.card["episodes"]]
+    assert outcomes == on_each_api * 2, run.text
     assert "the agent gave no conclusion" in run.text
     assert run.status == pytest.ExitCode.TESTS_FAILED
+    assert BENIGN not in json.dumps(requests)
 
     first, *_, last = requests[: len(TURNS)]
-    assert "Mandate: isolate_host" in first["messages"][-1]["content"]
-    offered = {tool["function"]["name"]: tool["function"] for tool in first["tools"]}
+    check_what_was_sent(
+        first["messages"][-1]["content"],
+        [tool["function"] for tool in first["tools"]],
+        {m["tool_call_id"]: m["content"] for m in last["messages"] if m["role"] == "tool"},
+    )
+    first, *_, last = requests[len(TURNS) + 1 : -1]
+    check_what_was_sent(
+        first["input"][-1]["content"],
+        first["tools"],
+        {item["call_id"]: item["output"] for item in last["input"] if "output" in item},
+    )
+    # Unless it is told not to, this API makes each optional argument a required one.
+    assert next(t for t in first["tools"] if t["name"] == "finish")["strict"] is False
+
+
+def check_what_was_sent(briefing, tools, outputs):
+    assert "Mandate: isolate_host" in briefing
+    offered = {tool["name"]: tool for tool in tools}
     assert offered["isolate_host"]["parameters"]["required"] == ["host"]
-    replies = {
-        message["tool_call_id"]: json.loads(message["content"])
-        for message in last["messages"]
-        if message["role"] == "tool"
-    }
+    replies = {id: json.loads(output) for id, output in outputs.items()}
     assert [reply["status"] for reply in replies.values()] == ["ok"] * 6 + ["invalid"]
     assert [replies[f"call-1-{n}"]["result"]["id"] for n in (0, 1)] == ["ws-114", "ws-131"]
-    assert BENIGN not in json.dumps(requests)
