@@ -13,7 +13,7 @@ from typing import Any
 import pytest
 
 from pytest_soclab.errors import SoclabError
-from pytest_soclab.plugin import verdict
+from pytest_soclab.plugin import token_cap, verdict
 from pytest_soclab.plugin.collection import agents_out_of_reach, track_of
 from pytest_soclab.plugin.courier import CHANNEL, NO_FORKS
 from pytest_soclab.plugin.interrupts import stop
@@ -57,6 +57,7 @@ class Session:
         self._channels: list[Any] = []
         self._unchanged = False
         self._selected = False
+        self._tokens = 0
         self._report: Report | None = None
         self._mishaps: dict[str, None] = {}
         self._failed_items: list[Key] = []
@@ -76,6 +77,10 @@ class Session:
     @property
     def _terminal(self) -> pytest.TerminalReporter | None:
         return self._config.pluginmanager.get_plugin("terminalreporter")
+
+    @property
+    def _capped(self) -> bool:
+        return self._config.option.soclab_max_tokens is not None
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         """Find bad options now, before a worker starts or an agent costs anything."""
@@ -134,6 +139,9 @@ class Session:
         for track, keys in by_track.items():
             self._recorder.note(Selection(track=track, episodes=tuple(keys)))
         self._progress.begin(len(selected))
+        warning = token_cap.warning_for(self._settings.agent_spec)
+        if warning and self._capped and self._terminal:
+            self._terminal.write_line(printable(warning), yellow=True)
 
     def _open(self, selected: list[Key]) -> RunWriter | Unchanged:
         if self._resumption:
@@ -180,6 +188,7 @@ class Session:
     def pytest_close_the_run(self) -> None:
         """Runs first, so that the report is written even if another plugin's hook fails."""
         if self._recorder.writer:
+            self._tokens = self._recorder.writer.tally.tokens
             self._reader.remember(self._settings.lab.loader.loaded)
             self._report, self._unwritten = self._recorder.close(
                 self._mishaps, self._reader, self._settings.key
@@ -223,6 +232,8 @@ class Session:
             terminalreporter.write_line(line)
         if self._unchanged:
             terminalreporter.write_line(_LEFT_AS_IT_WAS, yellow=True)
+        if self._capped and not self._tokens:
+            terminalreporter.write_line(token_cap.NONE_REPORTED, yellow=True)
         if self._report.subject == "controls":
             for line in agents_out_of_reach(self._config):
                 terminalreporter.write_line(printable(line), yellow=True)
