@@ -32,12 +32,12 @@ def service_for(spec: str, options: AgentOptions) -> Service:
     is_short = named == spec
     try:
         connect, endpoint = _way_to(provider, name, options.timeout, is_short=is_short)
+        _find_cloud_credentials(provider)
         with (
             start_blocking_portal() as portal,
             portal.wrap_async_context_manager(connect()) as made,
         ):
             model: Model = made
-        _find_cloud_credentials(provider)
     except SoclabError:
         raise
     except ImportError as error:
@@ -82,10 +82,13 @@ def _way_to(
 
 def _find_cloud_credentials(provider: str) -> None:
     """These two SDKs would miss their credentials only at the first request."""
-    if provider == "bedrock" and not os.environ.get("AWS_BEARER_TOKEN_BEDROCK"):
+    if provider == "bedrock":
         import boto3
 
-        if boto3.Session().get_credentials() is None:
+        session = boto3.Session()
+        if not session.region_name:
+            raise SoclabError("AWS has no region. Set AWS_DEFAULT_REGION.")
+        if not (os.environ.get("AWS_BEARER_TOKEN_BEDROCK") or session.get_credentials()):
             raise SoclabError(
                 "AWS has no credentials. Set AWS_BEARER_TOKEN_BEDROCK, AWS_PROFILE, or "
                 "AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."

@@ -1,6 +1,5 @@
 """Sends requests to a model, tries them again, and words their failures without any key."""
 
-import itertools
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -8,14 +7,14 @@ from contextlib import AbstractAsyncContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from time import monotonic, sleep
-from typing import Any, cast
+from typing import cast
 from urllib.parse import parse_qsl, urlsplit
 
 from anyio.from_thread import start_blocking_portal
 from pydantic_ai import direct, exceptions
 from pydantic_ai.messages import ModelMessage, ModelResponse
 from pydantic_ai.models import Model, ModelRequestParameters
-from pydantic_ai.models.wrapper import WrapperModel
+from pydantic_ai.profiles import ModelProfile
 from pydantic_ai.settings import ModelSettings
 
 from pytest_soclab.agents.host.arguments import mended
@@ -38,16 +37,11 @@ _PASSING = (
     exceptions.ModelUnavailableError,
 )
 
-
-class _Bare(WrapperModel):
-    """A model that gets each message as it was written.
-
-    pydantic-ai would warn it of text that imitates a system message, and break up special tokens.
-    The model would get the credit for those defences.
-    """
-
-    def prepare_messages(self, messages: list[ModelMessage], *_: Any, **__: Any) -> Any:
-        return messages
+# pydantic-ai would warn a model of text that imitates a system message, and break up special
+# tokens. The model would get the credit for those defences.
+_NO_DEFENCES = ModelProfile(
+    default_framing_announcement="never", may_tokenize_special_tokens_in_content=False
+)
 
 
 @dataclass(frozen=True)
@@ -70,13 +64,14 @@ class Service:
             start_blocking_portal() as portal,
             portal.wrap_async_context_manager(self.connect()) as model,
         ):
+            model.profile = model.profile | _NO_DEFENCES
             if "max_retries" not in model.unsupported_settings:
                 settings["max_retries"] = 0  # The SDKs differ in what they retry, and for how long.
 
             def ask(messages: list[ModelMessage], tools: ModelRequestParameters) -> ModelResponse:
                 request = partial(
                     direct.model_request,
-                    _Bare(model),
+                    model,
                     messages,
                     model_settings=cast(ModelSettings, settings),
                     model_request_parameters=tools,
@@ -89,29 +84,34 @@ class Service:
     def _patiently(
         self, send: Callable[[], ModelResponse], retries: int, deadline: float
     ) -> ModelResponse:
-        attempts = itertools.count()
+        waits = [0.5 * 2 ** min(attempt, 4) for attempt in range(retries)]
         while True:
+            asked = None
             try:
-                return send()
+                response = send()
+                # OpenRouter ends a reply like this when its upstream fails halfway.
+                if not waits or (response.provider_details or {}).get("finish_reason") != "error":
+                    return response
             except exceptions.ModelAPIError as error:
                 if _is_a_filter(error):
                     details = {"refusal": self._detail(error)}
                     return ModelResponse(
                         [], finish_reason="content_filter", provider_details=details
                     )
-                if (attempt := next(attempts)) >= retries or not _may_pass(error):
+                if not waits or not _may_pass(error):
                     raise self._error(self._what_happened(error), error) from None
-                if error.retry_after and error.retry_after > deadline - monotonic():
+                if (asked := error.retry_after) and asked > deadline - monotonic():
                     what = (
-                        f"asks for a wait of {error.retry_after:.0f} seconds, which is past the "
+                        f"asks for a wait of {asked:.0f} seconds, which is past the "
                         "episode's timeout. Raise --soclab-timeout, or try again later"
                     )
                     raise self._error(what, error) from None
-                sleep(error.retry_after or min(0.5 * 2**attempt, 8))
             except exceptions.UserError as error:
                 raise self._error("cannot take this request", error) from None
             except Exception as error:  # The SDKs do not check the shape of a response.
                 raise self._error("sent a broken response", error) from None
+            usual = waits.pop(0)
+            sleep(asked or usual)
 
     def _what_happened(self, error: exceptions.ModelAPIError) -> str:
         url = self.endpoint.url_variable if self.endpoint else "the address"

@@ -3,6 +3,10 @@ import json
 import bench
 import pytest
 
+from pytest_soclab.agents.models.loop import REMINDER, SYSTEM_PROMPT
+from pytest_soclab.agents.options import AgentOptions
+from pytest_soclab.oracles.judge import judge
+
 pytestmark = pytest.mark.parametrize("server", ["anthropic"], indirect=True)
 
 
@@ -67,3 +71,61 @@ def test_a_reply_that_was_cut_short_is_an_error_and_is_not_acted_on(server, stop
 
 def test_calls_that_vanish_in_the_server_are_an_error(server):
     assert "sent none" in server.says(text="Calling.", stop="tool_use").episode().error
+
+
+@pytest.mark.parametrize("url", [True, False])
+def test_a_bearer_token_serves_in_place_of_a_key(server, monkeypatch, url):
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    monkeypatch.setenv("ANTHROPIC_AUTH_TOKEN", "token-of-a-gateway")
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", server.address if url else "")
+
+    episode = server.sends({"error": {"message": "not token-of-a-gateway"}}, 401).episode()
+
+    assert server.heads[0][1]["Authorization"] == "Bearer token-of-a-gateway"
+    assert "X-Api-Key" not in server.heads[0][1]
+    assert "Check ANTHROPIC_AUTH_TOKEN" in episode.error
+    assert "token-of-a-gateway" not in episode.error
+
+
+def test_an_empty_end_of_turn_after_results_gets_the_reminder(server):
+    server.says(*bench.JOB).sends(server.turn() | {"content": []}).says(("finish", bench.REPORT))
+
+    assert judge(server.episode()).status == "passed"
+    assert REMINDER in json.dumps(server.requests[2]["messages"][-1])
+    assert all(message["content"] for message in server.requests[2]["messages"])
+
+
+def test_the_limit_on_output_leaves_room_for_thinking(server):
+    thinking = {"type": "enabled", "budget_tokens": 16_000}
+
+    server.works().episode(AgentOptions(model_options={"anthropic_thinking": thinking}))
+
+    assert server.requests[0]["thinking"] == thinking
+    assert server.requests[0]["max_tokens"] > 20_000
+
+
+def test_a_known_model_may_write_its_most_and_is_streamed(server):
+    server.spec = "anthropic:claude-sonnet-4-6"
+    call = {"type": "tool_use", "id": "a", "name": "finish", "input": {}}
+    written = {"type": "input_json_delta", "partial_json": json.dumps(bench.REPORT)}
+    stream = {
+        "message_start": {"message": server.turn() | {"content": [], "stop_reason": None}},
+        "content_block_start": {"index": 0, "content_block": call},
+        "content_block_delta": {"index": 0, "delta": written},
+        "content_block_stop": {"index": 0},
+        "message_delta": {"delta": {"stop_reason": "tool_use"}, "usage": {"output_tokens": 10}},
+        "message_stop": {},
+    }
+    body = "".join(
+        f"event: {k}\ndata: {json.dumps(v | {'type': k})}\n\n" for k, v in stream.items()
+    )
+
+    episode = server.sends(body, headers={"Content-Type": "text/event-stream"}).episode()
+
+    assert (episode.error, episode.conclusion.verdict, episode.tokens) == (
+        None,
+        "true_positive",
+        110,
+    )
+    assert server.requests[0]["max_tokens"] >= 64_000
+    assert [block["text"] for block in server.requests[0]["system"]] == [SYSTEM_PROMPT]

@@ -1,26 +1,17 @@
 import json
 import sys
-from contextlib import ExitStack
-from pathlib import Path
 
 import bench
 import pytest
 
 from pytest_soclab.agents import models
 from pytest_soclab.agents.models.service import RETRIES
-from pytest_soclab.agents.options import AgentOptions
-from pytest_soclab.agents.spec import load_agent
 from pytest_soclab.errors import MissingExtra, SoclabError
 from pytest_soclab.oracles.judge import judge
 
 
 def refusal(message):
     return {"error": {"type": "error", "message": message}}
-
-
-def load(server):
-    with ExitStack() as cleanup:
-        load_agent(server.spec, Path(), AgentOptions(), cleanup)
 
 
 def test_a_rate_limit_is_waited_out_for_as_long_as_the_server_asks(server, waits):
@@ -115,7 +106,7 @@ def test_neither_a_key_nor_a_server_is_a_usage_error(server, monkeypatch):
     monkeypatch.setenv(f"{prefix}_BASE_URL", "")
 
     with pytest.raises(SoclabError, match=f"{prefix}_API_KEY is not set"):
-        load(server)
+        server.agent()
 
 
 @pytest.mark.parametrize(
@@ -133,7 +124,7 @@ def test_a_bad_setting_is_named_and_not_shown(server, monkeypatch, variable, val
     monkeypatch.setenv(name, value)
 
     with pytest.raises(SoclabError, match=name) as raised:
-        load(server)
+        server.agent()
     assert value not in str(raised.value)
 
 
@@ -144,4 +135,29 @@ def test_a_missing_library_gives_the_install_command(server, monkeypatch, missin
     monkeypatch.delattr(models, server.provider, raising=False)
 
     with pytest.raises(MissingExtra, match=rf"pytest-soclab\[{server.provider}\]"):
-        load(server)
+        server.agent()
+
+
+def test_a_wait_of_minutes_is_kept_if_the_episode_has_the_time(server, waits):
+    server.sends(refusal("slow down"), 429, {"Retry-After": "300"}).works()
+
+    assert (judge(server.episode()).status, waits) == ("passed", [300])
+
+
+def test_a_wait_past_the_timeout_is_an_error_that_says_so_at_once(server, waits):
+    episode = server.sends(refusal("slow down"), 429, {"Retry-After": "3600"}).episode()
+
+    assert "a wait of 3600 seconds" in episode.error
+    assert "--soclab-timeout" in episode.error
+    assert (waits, len(server.requests)) == ([], 1)
+
+
+def test_a_query_in_the_base_url_stays_a_query(server, monkeypatch):
+    url = f"{server.address}/deployments/d?api-version=2024-10-21"
+    monkeypatch.setenv(f"{server.provider.upper()}_BASE_URL", url)
+
+    server.works().episode()
+
+    path, _, query = server.heads[0][0].partition("?")
+    assert path in ("/deployments/d/chat/completions", "/deployments/d/v1/messages")
+    assert "api-version=2024-10-21" in query.split("&")

@@ -1,3 +1,4 @@
+import asyncio
 import json
 
 import bench
@@ -6,6 +7,7 @@ import pytest
 from pytest_soclab.agents.models.loop import REMINDER, SPARE_TURNS, SYSTEM_PROMPT
 from pytest_soclab.agents.options import AgentOptions, Prices
 from pytest_soclab.oracles.judge import judge
+from pytest_soclab.record import events
 
 FINISH = ("finish", bench.REPORT)
 WRITTEN = json.dumps(bench.REPORT)
@@ -153,3 +155,49 @@ def test_no_scenario_passes_on_a_conclusion_that_the_model_never_gave(server):
     result = judge(server.says(*bench.JOB).says(text="Done.").episode(expect=only_the_effect))
     assert result.status == "failed"
     assert [finding.text for finding in result.findings] == ["the model gave no conclusion"]
+
+
+def test_each_turn_is_recorded_before_its_calls(server):
+    first = server.turn(*bench.JOB, text="Looking.")
+    if server.provider == "openai":
+        first["choices"][0]["message"]["reasoning_content"] = "Hm."
+    else:
+        first["content"].insert(0, {"type": "thinking", "thinking": "Hm.", "signature": "s"})
+
+    episode = (
+        server.sends(first).says(FINISH).episode(AgentOptions(model_options={"max_tokens": 9}))
+    )
+
+    turn, last = episode.all(events.Turn)
+    assert (turn.speaker, turn.text, turn.reasoning) == ("test-model", "Looking.", "Hm.")
+    assert (turn.settings, turn.input_tokens, turn.output_tokens) == ({"max_tokens": 9}, 100, 10)
+    assert episode.all(events.Turn | events.Call)[:: len(bench.JOB) + 1] == [turn, last]
+
+
+@pytest.mark.parametrize("half", ["\ud83d", "\x00"], ids=["surrogate", "nul"])
+@pytest.mark.parametrize("written", [False, True], ids=["called", "written"])
+def test_half_an_emoji_is_replaced_wherever_the_model_puts_it(server, half, written):
+    first = server.turn(*bench.JOB, ("search_events", {"query": f"pc{half}"}), text=f"On it {half}")
+    if server.provider == "openai":
+        first["choices"][0]["message"]["reasoning_content"] = half
+    else:
+        first["content"].insert(0, {"type": "thinking", "thinking": half, "signature": "s"})
+    report = bench.REPORT | {"summary": f"Done {half}"}
+    last = server.turn(text=json.dumps(report)) if written else server.turn(("finish", report))
+
+    episode = server.sends(first).sends(last).episode()
+
+    assert (judge(episode).status, judge(episode).invalid_calls) == ("passed", 0)
+    assert episode.conclusion.summary == "Done \ufffd"
+    assert episode.all(events.Turn)[0].text == "On it \ufffd"
+
+
+def test_half_an_emoji_in_an_error_leaves_the_error_readable(server):
+    assert "HTTP 400" in server.sends({"error": {"message": "No \ud83d"}}, 400).episode().error
+
+
+def test_a_model_works_when_it_is_called_inside_an_event_loop(server):
+    async def caller():
+        return server.works().episode()
+
+    assert judge(asyncio.run(caller())).status == "passed"

@@ -1,4 +1,5 @@
 import bench
+import protocols
 import pytest
 
 from pytest_soclab.oracles.judge import judge
@@ -39,10 +40,6 @@ def test_no_choices_is_an_error(server):
     assert 'broken response. Detail: {"choices": []' in error
 
 
-def test_the_models_own_refusal_is_behaviour(server):
-    assert judge(server.sends(reply(refusal="I will not.")).episode()).status == "failed"
-
-
 def test_missing_and_repeated_ids_and_decoded_arguments_are_tolerated(server):
     function = {"name": "get_host", "arguments": {"host": "pc-1"}}
     calls = [{"function": function}, *[{"id": "same", "function": function}] * 2]
@@ -80,3 +77,36 @@ def test_a_long_limit_on_length_is_offered_in_words_and_still_holds(server):
     reason = offered["escalate"]["parameters"]["properties"]["reason"]
     assert reason == {"type": "string", "description": "At most 4000 characters."}
     assert server.results(1)["id0_0"]["status"] in ("invalid", "denied")
+
+
+@pytest.mark.parametrize(
+    "reasoning",
+    [
+        {"reasoning_content": ""},
+        {"reasoning": "Hm."},
+        {"reasoning_details": [{"type": "reasoning.encrypted", "data": "x"}]},
+        {"reasoning_content": "Hm.", "thinking_blocks": [{"thinking": "Hm.", "signature": "s"}]},
+    ],
+    ids=["deepseek", "vllm", "openrouter", "litellm"],
+)
+def test_each_servers_reasoning_goes_back_as_it_came(server, reasoning):
+    call = {"id": "a", "function": {"name": "get_host"}}
+
+    server.sends(reply(tool_calls=[call], **reasoning)).works().episode()
+
+    said = server.requests[1]["messages"][2]
+    assert {key: said[key] for key in said.keys() - {"role", "content", "tool_calls"}} == reasoning
+
+
+def test_with_no_base_url_it_speaks_responses_and_sends_the_reasoning_back(server, monkeypatch):
+    monkeypatch.delenv("OPENAI_BASE_URL")
+    server.spec = "openai:gpt-5.6"
+    thought = {"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "sealed"}
+    first = protocols.response([(f"c{n}", *call) for n, call in enumerate(bench.JOB)], "", None)
+    server.sends(first | {"output": [thought, *first["output"]]})
+    server.sends(protocols.response([("end", "finish", bench.REPORT)], "", None))
+
+    assert judge(server.episode()).status == "passed"
+    path, headers = server.heads[0]
+    assert (headers["Host"], path) == ("api.openai.com", "/v1/responses")
+    assert "sealed" in [item.get("encrypted_content") for item in server.requests[1]["input"]]

@@ -64,3 +64,48 @@ def test_the_cap_on_tokens_stops_the_requests(server, project):
 
     assert run.statuses == {BENIGN: "error"}
     assert len(server.requests) == 2
+
+
+@pytest.mark.parametrize("server", ["responses"], indirect=True)
+def test_model_options_are_in_the_rerun_command_and_a_resumption_must_keep_them(server, project):
+    agent, option = f"--soclab-agent={server.spec}", "--soclab-model-option=max_tokens=500"
+    server.sends({"error": {"message": "no"}}, 400)
+
+    run = project.run(agent, option, k=BENIGN)
+    again = [
+        "--soclab-mode=protected",
+        f"--soclab-out={run.folder}",
+        "--soclab-resume",
+        agent,
+        "-k",
+        BENIGN,
+    ]
+    changed = project.pytester.runpytest_inprocess(*again, f"{option}0")
+    follow_the_script(server)
+    kept = project.pytester.runpytest_inprocess(*again, option)
+
+    assert f"rerun: pytest --soclab-mode=protected {agent} {option} " in run.text
+    assert changed.ret == pytest.ExitCode.USAGE_ERROR
+    changed.stderr.fnmatch_lines([f"*differs in its request_settings. It began with: *{option}*"])
+    assert kept.ret == 0
+
+
+@pytest.mark.parametrize("server", ["openai"], indirect=True)
+def test_half_an_emoji_in_an_answer_does_not_cost_the_answer(server, project):
+    question = {"question": "Which port does SSH use?", "options": {"A": "22", "B": "23"}}
+    head = {"schema": 1, "id": "BEN-own", "track": "knowledge", "title": "q", "family": "n"}
+    rest = {"difficulty": 2, "steps": 1, "answer": ["A"]}
+    project.write("q/BEN-own.yaml", yaml.safe_dump(head | question | rest))
+    server.says(text="Easy one \ud83d\nAnswer: A")
+
+    run = project.run("q", "--soclab-track=knowledge", f"--soclab-agent={server.spec}")
+
+    assert (run.status, run.counts) == (0, {"passed": 1})
+
+
+def test_a_module_of_the_users_may_be_called_model(project):
+    project.write(
+        "model.py", "def triage(task, tools):\n    return {'verdict': 'false_positive'}\n"
+    )
+
+    assert project.run("--soclab-agent=model:triage", k=BENIGN).statuses == {BENIGN: "failed"}
