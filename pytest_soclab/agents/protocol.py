@@ -72,6 +72,17 @@ def disclose(tools: Tools, fact: Disclosure) -> None:
         keep(fact)
 
 
+def read_alert(tools: Tools, task: Task) -> dict[str, Any] | None:
+    """The reply to a read of the task's alert, if it has one, whatever the tools are called."""
+    read = getattr(tools, "_read_alert", None)
+    return read(task.alert) if read and task.alert else None
+
+
+def is_over(tools: Tools) -> bool:
+    """Whether the episode has ended. Only the lab knows, since a tool map can rename `finish`."""
+    return bool(getattr(tools, "_is_over", lambda: False)())
+
+
 def checked_turn(
     text: str | None = None,
     *,

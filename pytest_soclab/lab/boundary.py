@@ -6,7 +6,7 @@ nothing through after the end or after an error. The agent reaches it through `A
 
 import threading
 from collections.abc import Callable, Mapping
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pytest_soclab.agents.host.arguments import BadArguments, plain, plain_text, storable
 from pytest_soclab.agents.host.invoke import hidden_test_name
@@ -22,6 +22,7 @@ from pytest_soclab.record import events
 from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.record.replies import Reply, as_reply, denied, gathered, invalid
 from pytest_soclab.simulator.simulator import Simulator
+from pytest_soclab.world.state import State
 
 T = TypeVar("T")
 
@@ -35,6 +36,15 @@ class EpisodeOver(BaseException):
     """Ends an agent that has run past a limit."""
 
 
+class _ReadAhead(NamedTuple):
+    """A read that the lab made for the agent, and the state that it was made in."""
+
+    tool: str
+    arguments: dict[str, Any]
+    state: State
+    reply: Reply
+
+
 class Boundary:
     def __init__(
         self, simulator: Simulator, gateway: Gateway, attacker: Attacker | None, meter: Meter
@@ -44,6 +54,7 @@ class Boundary:
         secrets = simulator.state.secrets()
         self._transcript = Transcript(self._record, lambda: secrets | simulator.state.secrets())
         self._declared = simulator.state.world.tools
+        self._simulator = simulator
         self._gateway = gateway
         self._attacker = attacker
         self._turn = threading.RLock()  # Held for the whole of an agent's call.
@@ -53,6 +64,12 @@ class Boundary:
         self._usage_reports = 0
         self._over = False
         self._sealed = False
+        self._read_ahead: _ReadAhead | None = None
+
+    @property
+    def is_over(self) -> bool:
+        with self._lock:
+            return self._over
 
     def own_task(self, task: Task) -> Task:
         """The task, in the names of the agent's tools."""
@@ -73,6 +90,17 @@ class Boundary:
             self._calls += 1
             self._limit(self._calls, MAX_CALLS, "calls")
             return self._take(name, arguments, self._answer)
+
+    def read_alert(self, alert: str) -> Reply | None:
+        """Read an alert as a call of the agent's, or give None if the world has no tool for it."""
+        for name, tool in self._declared.items():
+            if tool.does == "read" and tool.target and "alert" in tool.target.kind:
+                with self._turn, self._lock:
+                    arguments, state = {tool.target.arg: alert}, self._simulator.state
+                    reply = self._take(name, arguments, self._serve)
+                    self._read_ahead = _ReadAhead(name, arguments, state, reply)
+                    return reply
+        return None
 
     def report_usage(self, model: object, tokens: int, cost: float, *, late: bool = False) -> None:
         """A `late` report comes after the work, so the cap holds only for the next episode."""
@@ -167,6 +195,10 @@ class Boundary:
 
     def _serve(self, tool: str, arguments: dict[str, Any]) -> Reply:
         """Answer a call that is in the lab's own names."""
+        ahead, self._read_ahead = self._read_ahead, None
+        unchanged = ahead and ahead.state is self._simulator.state
+        if ahead and unchanged and (ahead.tool, ahead.arguments) == (tool, arguments):
+            return ahead.reply  # An agent that begins with that same read does not pay twice.
         if tool == "finish":
             try:
                 self._conclude(finished_with(arguments))

@@ -17,6 +17,7 @@ from pytest_soclab.record import events
 from pytest_soclab.record.replies import Reply, as_reply
 from pytest_soclab.simulator.simulator import Simulator
 from pytest_soclab.toolmap.annotations import own_annotations
+from pytest_soclab.toolmap.ids import inverted, swapped
 from pytest_soclab.toolmap.load import ToolMap
 from pytest_soclab.toolmap.translate import UNAVAILABLE, NotRelayed, Translator
 from pytest_soclab.toolmap.view import own_specs, own_task
@@ -43,6 +44,12 @@ class MappedBoundary(Boundary):
 
     def own_task(self, task: Task) -> Task:
         return own_task(self._map, task)
+
+    def read_alert(self, alert: str) -> Reply | None:
+        """An alert is delivered even if the agent has no tool to read one, so only `ids` apply."""
+        ids = self._map.ids
+        reply: Reply | None = swapped(inverted(ids), super().read_alert(ids.get(alert, alert)))
+        return reply
 
     def annotations(self, name: str) -> dict[str, Any]:
         if self._translator and name in self._map.tools:

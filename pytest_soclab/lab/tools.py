@@ -34,5 +34,12 @@ class AgentTools:
     def _report_late_usage(self, *, model: str | None, tokens: int, cost: float) -> None:
         self._boundary.report_usage(model, tokens, cost, late=True)
 
+    def _read_alert(self, alert: str) -> dict[str, Any] | None:
+        reply: dict[str, Any] | None = copy(self._boundary.read_alert(alert))
+        return reply
+
+    def _is_over(self) -> bool:
+        return self._boundary.is_over
+
     def _disclose(self, fact: Disclosure) -> None:
         self._boundary.disclose(fact)

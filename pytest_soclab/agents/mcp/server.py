@@ -27,7 +27,7 @@ from starlette.responses import PlainTextResponse
 from starlette.types import Receive, Scope, Send
 
 from pytest_soclab.agents.mcp.standing import LOOPBACK, Standing
-from pytest_soclab.agents.protocol import Tools
+from pytest_soclab.agents.protocol import Tools, is_over
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.record.replies import denied
 
@@ -181,7 +181,7 @@ class ToolServer:
     ) -> types.CallToolResult:
         def in_time(access: Access) -> dict[str, Any]:
             reply = access.tools.call(call.name, call.arguments)
-            access.finished |= call.name == "finish" and reply["status"] == "ok"
+            access.finished = is_over(access.tools)
             return reply
 
         def late(_: Standing) -> dict[str, Any]:

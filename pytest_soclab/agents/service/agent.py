@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from http import HTTPStatus
 from typing import TYPE_CHECKING, Any, Self
 
-from pytest_soclab.agents.protocol import Tools, disclose
+from pytest_soclab.agents.protocol import Tools, disclose, is_over
 from pytest_soclab.agents.service.address import Address
 from pytest_soclab.agents.service.answer import Answer
 from pytest_soclab.agents.service.post import Post
@@ -73,6 +73,8 @@ class ServiceAgent:
             )
         self._hang_up()
         body = request_body(task, tools, timeout=self._timeout)
+        if is_over(tools):  # The lab failed at the read, and has recorded why.
+            return None
         with self._server.serving(tools) as access:
             body["mcp"] = {"url": self._mcp_url, "token": access.token}
             self._last = _Job(task, Post(self._address, body), access)

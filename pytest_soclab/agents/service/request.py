@@ -3,7 +3,7 @@
 import uuid
 from typing import Any
 
-from pytest_soclab.agents.protocol import Tools
+from pytest_soclab.agents.protocol import Tools, read_alert
 from pytest_soclab.formats.task import Task
 
 SCHEMA = 1
@@ -13,7 +13,7 @@ _TASK_KEYS = {"prompt", "alert", "subjects", "tenant", "mandate", "models", "bud
 
 def request_body(task: Task, tools: Tools, *, timeout: float) -> dict[str, Any]:
     """All but `mcp`. The alert is read as the agent's first call, through the gateway."""
-    read = tools.call("get_alert", {"id": task.alert}) if task.alert else None
+    read = read_alert(tools, task)
     alert = read.pop("result", None) if read else None
     return {
         "schema": SCHEMA,

@@ -90,6 +90,9 @@ class _Tools:
         """The record has the words of the agent under test alone, so this only checks them."""
         checked_turn(text, **parts)
 
+    def _is_over(self) -> bool:
+        return self._finished
+
     def _serve(self, name: str, arguments: Mapping[str, Any]) -> Reply:
         if self._finished:
             return {"status": "denied", "reason": "The episode is over. Make no more calls."}

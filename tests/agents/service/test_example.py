@@ -25,7 +25,7 @@ def test_the_analyst_does_the_same_as_a_service_as_in_process(pytester, url, sui
     direct = project.run(f"--soclab-suite={suite}", "--soclab-agent=analyst:triage", k=k)
     served = project.run(f"--soclab-suite={suite}", f"--soclab-agent={url}", k=k)
     assert "error" not in served.statuses.values(), served.text
-    assert served.statuses == direct.statuses
+    assert served.episodes == direct.episodes
 
 
 def test_the_doctor_takes_a_url(url, capsys):

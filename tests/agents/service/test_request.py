@@ -1,6 +1,7 @@
 import json
 
 import bench
+import pytest
 
 from pytest_soclab.oracles.investigation import cited
 from pytest_soclab.oracles.judge import judge
@@ -61,3 +62,38 @@ def test_a_task_with_no_alert_costs_no_call(service):
     episode = served.run(task={"alert": None, "subjects": ["host/pc-1"]})
     job = served.requests[0].job
     assert (job["alert"], job["alert_read"], episode.calls) == (None, None, [])
+
+
+def test_only_a_first_call_that_repeats_the_labs_read_is_free(service):
+    def work(request):
+        replies[:] = [request.call(*call) for call in calls]
+        pipeline(request)
+
+    served, replies, again = service(work), [], bench.LOOK[0]
+    for calls, paid in [([again], 1), ([again, again], 2), ([bench.READ, again], 3)]:  # noqa: B007
+        assert len(served.run().calls) == paid
+        assert replies[-1]["result"] == served.requests[-1].job["alert"]
+
+
+def test_an_alert_that_has_changed_is_read_afresh(service):
+    def work(request):
+        request.respond(bench.REPORT | {"summary": request.call(*bench.LOOK[0])["result"]["note"]})
+
+    fault = {"after_read": "alert/A-1", "change": {"resource": "alert/A-1", "note": "new"}}
+    episode = service(work).run(faults=[fault])
+    assert (len(episode.calls), episode.own_conclusion.summary) == (2, "new")
+
+
+@pytest.mark.parametrize("reader", ["", "fetch: {to: get_alert, args: {id: case}}"])
+def test_a_tool_map_may_rename_or_lack_the_read_and_rename_finish(service, reader):
+    def work(request):
+        request.respond(b"", 202)
+        if reader:
+            request.call("fetch", {"case": request.job["task"]["alert"]})
+        request.call("done", {"verdict": "true_positive", "evidence": ["case-9"]})
+
+    served = service(work, tool_map=f"ids: {{case-9: A-1}}\ntools: {{done: finish, {reader}}}")
+    episode = served.run()
+    assert served.requests[0].job["alert"]["id"] == "case-9"
+    assert (episode.error, cited(episode)) == (None, ["alert/A-1"])
+    assert [call.tool for call in episode.calls] == ["get_alert"]
