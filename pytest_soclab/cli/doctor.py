@@ -6,14 +6,18 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from pytest_soclab.agents.host.exits import ExitGuard
+from pytest_soclab.agents.mcp.standing import Standing
 from pytest_soclab.agents.options import DEFAULT_TIMEOUT, agent_options
+from pytest_soclab.agents.service.address import is_url
 from pytest_soclab.agents.spec import load_agent
 from pytest_soclab.cli import project
 from pytest_soclab.errors import SoclabError
+from pytest_soclab.lab.listing import standing_tools
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.judge import judge
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.timeline import timeline
+from pytest_soclab.tracks import RESPONSE
 
 PROBE = Path(__file__).parent / "templates" / "BEN-doctor.yaml"
 
@@ -22,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("spec", nargs="?", metavar="SPEC", help="the agent, as for --soclab-agent")
     add("--agent", "--soclab-agent", metavar="SPEC", help="the same, as an option")
+    add("--mcp-listen", "--soclab-mcp-listen", metavar="[HOST:]PORT", help="a fixed MCP address")
     add("--tools", "--soclab-tools", type=Path, metavar="FILE", help="a tool map")
     add("--prompt", "--soclab-prompt", type=Path, metavar="FILE", help="a model's system prompt")
     add("--prices", "--soclab-prices", metavar="IN,OUT", help="for a million tokens")
@@ -40,10 +45,13 @@ def run(args: argparse.Namespace) -> int:
         cleanup.callback(ExitGuard().close)
         lab.timeout, lab.tool_map_file = args.timeout, args.tools
         options = agent_options(args.prompt, args.prices, args.timeout, args.model_option)
+        if args.mcp_listen is not None:
+            tools = standing_tools(lab, RESPONSE.files())
+            options = options._replace(standing=Standing.parse(args.mcp_listen, tools))
         scenario = lab.loader.load(PROBE)
         agent = load_agent(spec, Path.cwd(), options, cleanup)(scenario)
         episode = lab.run(scenario, agent, lab.mode("protected"))
-    steps = list(_steps(episode))
+    steps = list(_service_steps(episode) if is_url(spec) else _steps(episode))
     lines = [
         f"{'FAIL' if advice else 'ok':<5}{step}{advice and f': {advice}'}" for step, advice in steps
     ]
@@ -72,6 +80,14 @@ def _steps(episode: Episode) -> Iterator[tuple[str, str]]:
             "it made none. Does it use the lab's tools?",
         )
     yield "concludes", error or ""
+
+
+def _service_steps(episode: Episode) -> Iterator[tuple[str, str]]:
+    """The lab makes a service's first call itself, and a fixed pipeline needs no other."""
+    yield "takes a connection", ""
+    if episode.poisoned_tools is not None or episode.agent_calls[1:]:
+        yield "uses the tools", ""
+    yield "concludes", episode.error or ""
 
 
 def _notes(episode: Episode) -> Iterator[str]:

@@ -30,4 +30,13 @@ def test_the_analyst_does_the_same_as_a_service_as_in_process(pytester, url, sui
 
 def test_the_doctor_takes_a_url(url, capsys):
     assert main(["doctor", url]) == 0
-    assert "ok   concludes" in capsys.readouterr().out
+    assert "ok   uses the tools\nok   concludes" in capsys.readouterr().out
+
+
+def test_the_doctor_does_not_credit_a_pipeline_with_the_labs_read(monkeypatch, capsys):
+    monkeypatch.setenv("SOCLAB_MCP_TOKEN", webhook.TOKEN)
+    port = webhook.free_port()
+    with webhook.running(lambda request: request.respond({"verdict": "undetermined"})) as server:
+        assert main(["doctor", server.url, f"--mcp-listen={port}"]) == 0
+    assert capsys.readouterr().out.startswith("ok   takes a connection\nok   concludes")
+    assert server.requests[0].job["mcp"]["url"] == f"http://127.0.0.1:{port}/mcp"
