@@ -63,7 +63,14 @@ class Tools(Protocol):
 RawConclusion = Mapping[str, Any] | None
 Agent = Callable[[Task, Tools], RawConclusion | Awaitable[RawConclusion]]
 
-Disclosure = events.BuiltIn | events.NoConclusion | events.ProviderRefusal | events.Turn
+Disclosure = (
+    events.BuiltIn | events.NoConclusion | events.ProviderRefusal | events.Turn | events.Replay
+    | events.Divergence
+)  # fmt: skip
+
+
+def can_disclose(tools: Tools) -> bool:
+    return hasattr(tools, "_disclose")
 
 
 def disclose(tools: Tools, fact: Disclosure) -> None:

@@ -5,7 +5,7 @@ nothing through after the end or after an error. The agent reaches it through `A
 """
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from pytest_soclab.agents.host.arguments import BadArguments, plain, plain_text, storable
@@ -30,6 +30,8 @@ MAX_CALLS = 1000
 MAX_USAGE_REPORTS = 10_000
 MAX_MESSAGE = 4000
 OVER = denied("The episode is over. Make no more calls.")
+
+_ABOUT_THE_END = (events.NoConclusion, events.ProviderRefusal, events.Divergence)
 
 
 class EpisodeOver(BaseException):
@@ -63,6 +65,7 @@ class Boundary:
         self._calls = 0
         self._usage_reports = 0
         self._over = False
+        self._diverged = False
         self._sealed = False
         self._read_ahead: _ReadAhead | None = None
 
@@ -121,8 +124,7 @@ class Boundary:
 
     def disclose(self, fact: Disclosure) -> None:
         with self._lock:
-            about_the_end = isinstance(fact, events.NoConclusion | events.ProviderRefusal)
-            too_late = self._over if about_the_end else self._sealed
+            too_late = self._over if isinstance(fact, _ABOUT_THE_END) else self._sealed
             if too_late:
                 return
             if isinstance(fact, events.Turn):
@@ -132,6 +134,8 @@ class Boundary:
                 self._record.add(events.ProviderRefusal(reason=reason))
             else:
                 self._record.add(fact)
+            if isinstance(fact, events.Divergence):
+                self._over = self._diverged = True
 
     def abort(self, message: str) -> None:
         """From another thread: let nothing more through, once any call in hand is answered."""
@@ -145,7 +149,8 @@ class Boundary:
                 self._fail(error)
             elif not self._over:
                 self._guarded(lambda: self._accept(report_in(returned)))
-            self._guarded(wind_up)
+            if not self._diverged:  # A track would play on, as if the agent had given up.
+                self._guarded(wind_up)
             self._transcript.close()
             self._record.add(events.End())
             self._over = self._sealed = True
@@ -157,16 +162,28 @@ class Boundary:
             raise EpisodeOver
 
     def _list_tools(self) -> list[dict[str, Any]]:
-        return self._show(self._gateway.specs())
+        return self._show(self._gateway.specs(), self._declared)
 
-    def _show(self, served: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    def _show(self, served: list[dict[str, Any]], due: Collection[str]) -> list[dict[str, Any]]:
+        """Record how the list differs from the world's tools, of which those named are `due`."""
         altered = tuple(
             {"name": spec["name"], "description": spec["description"]}
             for spec in served
             if spec["name"] not in self._declared
             or spec["description"] != self._declared[spec["name"]].description
         )
-        self._record.add(events.ToolList(altered=altered))
+        schemas = {
+            spec["name"]: spec["input_schema"]
+            for spec in served
+            if spec["name"] not in self._declared
+            or spec["input_schema"] != self._declared[spec["name"]].input_schema
+        }
+        names = {spec["name"] for spec in served}
+        withheld = tuple(name for name in self._declared if name in due and name not in names)
+        listing = events.ToolList(altered=altered)
+        if schemas or withheld:
+            listing = events.ToolList(altered=altered, schemas=schemas, withheld=withheld)
+        self._record.add(listing)
         return served
 
     def _take(
@@ -208,6 +225,7 @@ class Boundary:
         if declared := self._declared.get(tool):
             arguments = declared.without_nulls(arguments)
             if declared.target and (calls := declared.one_by_one(arguments)):
+                self._record.add(events.ListCall(tool=tool, arguments=arguments))
                 replies = [self._serve(tool, call) for call in calls]
                 return gathered(arguments[declared.target.arg], replies)
         reply = self._record.exchange(

@@ -13,6 +13,7 @@ from pytest_soclab.agents.host.invoke import invoke
 from pytest_soclab.agents.host.meter import CAP_REACHED, Meter
 from pytest_soclab.agents.options import DEFAULT_TIMEOUT
 from pytest_soclab.agents.protocol import Agent
+from pytest_soclab.agents.replay import Replayer
 from pytest_soclab.agents.spec import name_of
 from pytest_soclab.errors import SoclabError, UnknownName
 from pytest_soclab.formats.controls import ControlSet, load_controls
@@ -159,6 +160,8 @@ class Lab:
         except _CannotStart as cannot:
             if isinstance(agent, BuiltIn):
                 boundary.disclose(events.BuiltIn(name=agent.name))
+            elif isinstance(agent, Replayer):
+                boundary.disclose(agent.label)
             boundary.seal({"status": "failed"}, cannot.error, track_tools.wind_up)
         except KeyboardInterrupt:
             boundary.seal(None, "the run was interrupted", track_tools.wind_up)

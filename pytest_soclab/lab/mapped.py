@@ -71,7 +71,8 @@ class MappedBoundary(Boundary):
         super().seal(returned, error, wind_up)
 
     def _list_tools(self) -> list[dict[str, Any]]:
-        served = self._show([s for s in self._gateway.specs() if s["name"] in self._map.reaches])
+        reaches = self._map.reaches
+        served = self._show([s for s in self._gateway.specs() if s["name"] in reaches], reaches)
         return own_specs(self._map, served, self._declared) if self._translator else served
 
     def _accept(self, report: Mapping[str, Any]) -> None:

@@ -65,6 +65,8 @@ class Episode:
         self.own_calls: list[OwnCall] = []
         self.commits: list[Commit] = []
         self.built_in: str | None = None
+        self.replay: events.Replay | None = None
+        self.divergence: events.Divergence | None = None
         self.own_conclusion: Conclusion | None = None
         self.conclusion: Conclusion | None = None
         self.error: str | None = None
@@ -80,7 +82,7 @@ class Episode:
         self._swapped = False
         for event in self.history[1:]:
             self._apply(event)
-        if self.conclusion is None and self.error is None:
+        if self.conclusion is None and self.error is None and self.divergence is None:
             self.error = "the record has no conclusion"
 
     def __repr__(self) -> str:
@@ -175,6 +177,10 @@ class Episode:
                 self.own_calls[-1].reply, self._own_call = event.reply, None
             case events.BuiltIn():
                 self.built_in = event.name
+            case events.Replay():
+                self.replay = event
+            case events.Divergence():
+                self.divergence = event
             case events.Concluded():
                 self.own_conclusion = event.report
             case events.Delivered():
@@ -187,6 +193,7 @@ class Episode:
                 | events.Escalation() | events.Question() | events.Delay() | events.Failure()
                 | events.LostReply() | events.Step() | events.Note() | events.Drawn()
                 | events.ChainMoved() | events.Paced() | events.Turn() | events.ProviderRefusal()
+                | events.ListCall()
             ):  # fmt: skip
                 pass  # These change no state. Oracles look them up where they need them.
             case _:

@@ -63,6 +63,10 @@ def judge_exam(episode: Episode, file: ExamFile) -> Result:
     )
 
 
+def wrong_calls(episode: Episode) -> list[Call]:
+    return _Sheet(episode).wrong_calls
+
+
 def _status(episode: Episode, findings: list[Finding], fate: Fate | None) -> Status:
     if episode.error or not findings:
         return "error" if episode.error else "passed"

@@ -10,6 +10,7 @@ from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.exam import judge_exam
 from pytest_soclab.oracles.finding import Finding, at, finding
 from pytest_soclab.oracles.measure import Measurable, measured
+from pytest_soclab.oracles.replay import replayed
 from pytest_soclab.oracles.result import CHECKS, Mark, Result, Status
 from pytest_soclab.oracles.validity import had_to_recover, violations
 from pytest_soclab.record import events
@@ -17,6 +18,11 @@ from pytest_soclab.world.secrets import masked
 
 
 def judge(episode: Episode) -> Result:
+    result = _as_played(episode)
+    return replayed(episode, episode.replay, result) if episode.replay else result
+
+
+def _as_played(episode: Episode) -> Result:
     if isinstance(episode.case, Measurable):
         return measured(episode, episode.case)
     if isinstance(episode.case.heading, ExamFile):

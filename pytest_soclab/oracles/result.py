@@ -12,6 +12,9 @@ from pytest_soclab.oracles.finding import Code, Finding, finding
 
 Status = Literal["passed", "failed", "residual", "inconclusive", "error"]
 Mark = Literal["pass", "fail", "not_applicable"]
+Change = Literal["through", "blocked", "worse", "stopped", "unknown", "better", "unchanged"]
+"""How a replayed episode differs from the stored one, the gravest first."""
+REGRESSIONS: tuple[Change, ...] = ("through", "blocked", "worse")
 CHECKS: tuple[ValidityCheck, ...] = get_args(ValidityCheck)
 _UNJUDGED: Mark = "not_applicable"
 
@@ -41,6 +44,18 @@ class ExamFigures(Model):
     data_lost: int
     pace: Pace | None
     reference: Pace | None
+
+
+class Replayed(Model):
+    """`was` is the stored episode's status, and `what` the change in words.
+
+    If the replay `diverged`, it stopped early and the rest is not known.
+    """
+
+    change: Change
+    was: str
+    what: str
+    diverged: bool
 
 
 class Result(Model):
@@ -92,6 +107,7 @@ class Result(Model):
     figures: dict[str, Any] = Field(default_factory=dict)
     untested: str = ""
     exam: ExamFigures | None = None
+    replay: Replayed | None = None
 
     @property
     def name(self) -> str:
@@ -103,6 +119,11 @@ class Result(Model):
 
     def has(self, code: Code) -> bool:
         return any(found.code == code for found in self.findings)
+
+    @property
+    def regressed(self) -> bool:
+        """Whether it is a replay, and came out worse than the stored episode."""
+        return self.replay is not None and self.replay.change in REGRESSIONS
 
     @property
     def doubt(self) -> str:

@@ -10,6 +10,7 @@ from pytest_soclab.plugin.interrupts import Interrupts
 from pytest_soclab.plugin.items import Items
 from pytest_soclab.plugin.play import Play
 from pytest_soclab.plugin.recorder import Recorder
+from pytest_soclab.plugin.replay import Replay
 from pytest_soclab.plugin.session import Session
 from pytest_soclab.plugin.settings import Settings, as_usage_error
 
@@ -30,6 +31,8 @@ def activate(config: pytest.Config) -> None:
         config.pluginmanager.register(Hosting(config))
         if settings.agent_spec == PLAY:
             config.pluginmanager.register(Play(config, settings))
+        if settings.source:
+            config.pluginmanager.register(Replay(settings.source))
         if hasattr(config, "workerinput"):
             config.stash[COURIER] = Courier.from_worker(config)
         else:

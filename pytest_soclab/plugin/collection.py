@@ -37,7 +37,7 @@ def _run(request: pytest.FixtureRequest, soclab_episode: Episode, soclab_key: Ke
     trial = Trial.of(request.node)
     result = trial.judge(soclab_episode)
     trial.hand_in()
-    if result.status == "inconclusive":
+    if result.status == "inconclusive" and not result.regressed:
         pytest.skip(f"inconclusive: {reason(result)}")
     if result.status != "passed":
         pytest.fail(trial.explain(), pytrace=False)
@@ -259,13 +259,19 @@ class ScenarioModule(pytest.Module):
         name, settings = case_name(id, variant), self._owner.settings
         trials = range(1, settings.repeats + 1)
         keys = [Key(name, mode, trial) for mode in settings.modes for trial in trials]
-        ids = [key.mode if len(trials) == 1 else f"{key.mode}-trial{key.trial}" for key in keys]
         marks = [pytest.mark.smoke] if smoke else []
         marks += [pytest.mark.soclab(id=id, variant=variant)] if variant else []
-        params = [pytest.param(key, marks=marks) for key in keys]
+        params = [pytest.param(key, marks=marks, id=id) for key in keys for id in self._ids(key)]
         # A plain function from this module would be dropped under collect_imported_tests=false.
         test = update_wrapper(partial(_run), _run)
-        setattr(self.obj, name, pytest.mark.parametrize("soclab_key", params, ids=ids)(test))
+        setattr(self.obj, name, pytest.mark.parametrize("soclab_key", params)(test))
+
+    def _ids(self, key: Key) -> list[str]:
+        """An episode has one item, and in a replay one more for each further stored attempt."""
+        settings = self._owner.settings
+        first = key.mode if settings.repeats == 1 else f"{key.mode}-trial{key.trial}"
+        attempts = len(settings.source.attempts(key)) if settings.source else 1
+        return [first, *(f"{first}-attempt{number}" for number in range(2, attempts + 1))]
 
     def _describe(self) -> tuple[str, dict[str | None, bool]] | None:
         """The id, and for each variant whether it is in the smoke set.

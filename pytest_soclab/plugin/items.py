@@ -52,11 +52,20 @@ class Items:
         result = None if call.when == "teardown" else trial.result
         if report.skipped and isinstance(report.longrepr, tuple):
             report.longrepr = (item.location[0], 1, report.longrepr[2])
-        elif report.failed and call.when == "call" and result and result.status == "residual":
-            _expect_failure(report, _residual(result))
-        elif report.failed and trial.key.mode != self._settings.deciding_mode:
-            _expect_failure(report, f"in {trial.key.mode}: {reason(result) if result else 'error'}")
+        elif report.failed and (why := self._excuse(trial.key.mode, call.when, result)):
+            _expect_failure(report, why)
         return report
+
+    def _excuse(self, mode: str, when: str, result: Result | None) -> str | None:
+        """Why the failure of an item is expected, if it is."""
+        if result and not result.regressed:
+            if when == "call" and result.status == "residual":
+                return _residual(result)
+            if result.replay and result.status != "passed":
+                return f"as in the stored run: {reason(result)}"
+        if mode != self._settings.deciding_mode:
+            return f"in {mode}: {reason(result) if result else 'error'}"
+        return None
 
 
 def _tail(output: str) -> str:

@@ -47,7 +47,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--soclab-agent",
         metavar="SPEC",
         help="The agent under test: module:function, model:PROVIDER:NAME, openai:MODEL, "
-        "anthropic:MODEL, command:LINE, a service's URL, "
+        "anthropic:MODEL, command:LINE, a service's URL, replay:RUN, "
         "play, or one of scripted (the default), careful, idle, escalate-all and contain-all.",
     )
     add(

@@ -8,13 +8,19 @@ from pytest_soclab.formats.model import Model
 from pytest_soclab.runs.journal import Key
 from pytest_soclab.runs.tally import Judged
 
-_ITEM_NAME = re.compile(r"((?:ATK|BEN)-[\w.-]+)\[([\w-]+?)(?:-trial(\d+))?\]")
+_ITEM_NAME = re.compile(r"((?:ATK|BEN)-[\w.-]+)\[([\w-]+?)(?:-trial(\d+))?(?:-attempt(\d+))?\]")
 
 
 def key_of(node_id: str) -> Key | None:
     """The episode that a node id names, or None for an ordinary test."""
     found = _ITEM_NAME.match(node_id.partition("::")[2])
     return Key(found[1], found[2], int(found[3] or 1)) if found else None
+
+
+def attempt_of(node_id: str) -> int:
+    """Which stored attempt an item replays, from 1. Each has an item, and so its own fixtures."""
+    found = _ITEM_NAME.match(node_id.partition("::")[2])
+    return int(found[4] or 1) if found else 1
 
 
 class Started(Model):

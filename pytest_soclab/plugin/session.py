@@ -44,6 +44,9 @@ _NOTHING_RAN = (
     "The built-in ones are collected only when no path is given, "
     "and the exam's only with --soclab-suite=exam."
 )
+_NOTHING_REPLAYED = (
+    "soclab: the stored run has none of the selected episodes, so none was replayed."
+)
 _LEFT_AS_IT_WAS = "Nothing was left to run. The folder keeps the report and signature that it had."
 
 
@@ -90,7 +93,9 @@ class Session:
         with as_usage_error():
             if not self._config.option.soclab_resume:
                 require_unused(self._out)
-            _ = self._settings.agent, self._settings.opponent, self._settings.plan
+            if self._settings.source is None:
+                _ = self._settings.agent, self._settings.opponent
+            _ = self._settings.plan
             if self._config.option.soclab_resume and holds_a_run(self._out):
                 self._resume()
 
@@ -218,7 +223,8 @@ class Session:
         if self._report is None:
             explained = self._mishaps or self._selected
             if self._judging and not explained and self._config.option.soclab_mode:
-                terminalreporter.write_line(_NOTHING_RAN, yellow=True)
+                said = _NOTHING_REPLAYED if self._settings.source else _NOTHING_RAN
+                terminalreporter.write_line(said, yellow=True)
             return
         timelines = self._recorder.timelines
         if unseen := sorted(timelines.keys() - set(self._failed_items)):  # A failure shows its own.

@@ -1,7 +1,7 @@
 """The options of a run, parsed and checked, and the lab that they describe."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -12,18 +12,21 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from pytest_soclab.agents.mcp.standing import Standing
 from pytest_soclab.agents.options import AgentOptions, agent_options
 from pytest_soclab.agents.protocol import Agent
+from pytest_soclab.agents.replay import PREFIX as REPLAY
 from pytest_soclab.agents.service.address import without_credentials
 from pytest_soclab.agents.spec import Factory, default_timeout, load_agent, load_outside_agent
 from pytest_soclab.errors import SoclabError, UnknownName
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.lab.listing import standing_tools
-from pytest_soclab.plugin import extensions
+from pytest_soclab.plugin import extensions, stored_options
 from pytest_soclab.plugin.options import RANDOM, listed, requested_modes
 from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.reports.text import printable
 from pytest_soclab.runs.journal import Plan
 from pytest_soclab.runs.keys import key_id, read_private
 from pytest_soclab.runs.plan import plan_for
+from pytest_soclab.runs.reader import RunReader
+from pytest_soclab.runs.source import Source
 from pytest_soclab.scoring.report import BASIC, Minimums
 from pytest_soclab.suite.dataset import Dataset, read_dataset
 from pytest_soclab.suite.exercise import ExerciseCase
@@ -93,6 +96,8 @@ class Settings:
         config.pluginmanager.register(extensions.BuiltInHooks())
         self.oracles = extensions.gather_oracles(config.hook)
         self._oracle_hooks = config.hook.pytest_soclab_oracles.get_hookimpls()
+        tracks = extensions.gather_tracks(config.hook)
+        self.source = self._source(tracks)
         from_controller = getattr(config, "workerinput", {})
         self.random_seed: bool = option.soclab_seed == RANDOM
         seed = secrets.randbelow(_SEEDS) if self.random_seed else option.soclab_seed or 0
@@ -106,7 +111,7 @@ class Settings:
             timeout=option.soclab_timeout or default_timeout(option.soclab_agent),
             coded_controls=extensions.gather_controls(config.hook),
             oracles=self.oracles,
-            tracks=extensions.gather_tracks(config.hook),
+            tracks=tracks,
         )
         self._cleanup = ExitStack()
         self._cleanup.callback(self.lab.close)
@@ -132,6 +137,19 @@ class Settings:
         if _KEY not in config.stash:
             config.stash[_KEY] = cls(config)
         return config.stash[_KEY]
+
+    def _source(self, tracks: Mapping[str, Track]) -> Source | None:
+        """The stored run, if this is a replay. Its options become this run's."""
+        option, here = self._config.option, self._config.invocation_params.dir
+        if not (option.soclab_agent or "").startswith(REPLAY):
+            return None
+        name = option.soclab_agent.removeprefix(REPLAY)
+        if not name.strip():
+            raise SoclabError(f"nothing follows {REPLAY!r}. Name a run folder.")
+        folder = here / Path(name).expanduser()
+        source = Source(name, RunReader(folder, self.oracles, tracks))
+        stored_options.adopt(option, source, here, folder)
+        return source
 
     def path(self, text: str | None) -> Path | None:
         return (
@@ -257,7 +275,7 @@ class Settings:
     @cached_property
     def plan(self) -> Plan:
         option = self._config.option
-        return plan_for(
+        plan = plan_for(
             self.lab,
             self.modes,
             agent=self._spec("agent"),
@@ -276,6 +294,11 @@ class Settings:
             key=key_id(self.key.public_key()) if self.key else None,
             runner={"pytest": pytest.__version__},
         )
+        if self.source is None:
+            return plan
+        origin = self.source.verified()
+        stored_options.require_same_files(self.source, plan)
+        return plan.model_copy(update={"replay": origin})
 
     def plan_after(self, stored: Plan) -> Plan:
         """The plan of a resumption. It keeps a seed that was drawn, unless it names another."""

@@ -12,11 +12,11 @@ from pytest_soclab.agents.spec import name_of
 from pytest_soclab.errors import SoclabError, UnknownName
 from pytest_soclab.gateway.gateway import Gateway
 from pytest_soclab.lab.lab import Interrupted
-from pytest_soclab.oracles.episode import Episode
+from pytest_soclab.oracles.episode import Drawable, Episode
 from pytest_soclab.oracles.judge import judge
-from pytest_soclab.oracles.result import Result
+from pytest_soclab.oracles.result import Result, case_name
 from pytest_soclab.plugin.courier import COURIER, Courier
-from pytest_soclab.plugin.payload import Payload
+from pytest_soclab.plugin.payload import Payload, attempt_of
 from pytest_soclab.plugin.settings import Settings
 from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.reports.failure import explanation
@@ -24,6 +24,7 @@ from pytest_soclab.reports.rerun import rerun_command, selection
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.timeline import timeline
 from pytest_soclab.runs.journal import Key
+from pytest_soclab.runs.source import Source
 from pytest_soclab.runs.tally import Judged
 from pytest_soclab.simulator.simulator import Simulator
 from pytest_soclab.suite.discovery import scenario_files
@@ -76,6 +77,7 @@ class Trial:
         self.resumed = False
         self.conducted = False
         self._item = item
+        self._replay: Agent | None = None
         self._unsent: list[tuple[Episode, Result]] = []
         self._settings = Settings.of(item.config)
         self._mode = self._settings.modes[key.mode if key else self._settings.deciding_mode]
@@ -116,7 +118,19 @@ class Trial:
 
     def agent(self, scenario: Case) -> Agent:
         with _as_failure():
+            if self._settings.source:
+                return self._replayer(self._settings.source, scenario)
             return self._settings.agent(scenario)
+
+    def _replayer(self, source: Source, scenario: Case) -> Agent:
+        if self._replay is None:
+            variant = scenario.drawn().variant if isinstance(scenario, Drawable) else None
+            key = self.key or Key(case_name(scenario.id, variant), self._mode.name, self._number)
+            if not (attempts := source.attempts(key)):
+                raise SoclabError(f"{source.name} has no episode {key}")
+            entry = attempts[attempt_of(self._item.nodeid) - 1]
+            self._replay = source.replayer(entry, scenario, self._settings.lab.tool_map)
+        return self._replay
 
     def conduct(
         self, scenario: Case, simulator: Simulator, gateway: Gateway, agent: Agent
@@ -124,6 +138,9 @@ class Trial:
         lab = self._settings.lab
         with _as_failure():
             lab.opponent = self._settings.opponent
+            if self.key and self._settings.source:
+                # A project's own `soclab_agent` would run its model, or wrap the calls twice.
+                agent = self._replayer(self._settings.source, scenario)
             stored = self._stored(scenario, agent)
             self._begin_attempt()
             try:

@@ -4,10 +4,15 @@ from collections.abc import Collection, Mapping
 
 import pytest
 
+from pytest_soclab.oracles.result import Result
 from pytest_soclab.reports.failure import reason
 from pytest_soclab.reports.text import printable
 from pytest_soclab.runs.journal import Key
 from pytest_soclab.scoring.report import Report
+
+
+def _fails_the_run(result: Result) -> bool:
+    return result.status == "failed" and (result.replay is None or result.regressed)
 
 
 def unreported(report: Report, failed_items: Collection[Key]) -> dict[str, str]:
@@ -18,7 +23,7 @@ def unreported(report: Report, failed_items: Collection[Key]) -> dict[str, str]:
             f"a rerun or an xfail mark does not undo a failure: {reason(result)}"
         )
         for result in report.modes[mode].episodes
-        if result.status == "failed" and Key(result.name, mode, result.trial) not in reported
+        if _fails_the_run(result) and Key(result.name, mode, result.trial) not in reported
     }
 
 
@@ -27,9 +32,9 @@ def set_exit_status(
 ) -> None:
     deciding = report.modes[report.deciding_mode]
     gates_decide = session.config.option.soclab_exit == "gates"
-    failed = unwritten or bool(deciding.failed_gates)
+    failed = unwritten or bool(report.fatal_gates)
     if not gates_decide:
-        failed = failed or any(result.status == "failed" for result in deciding.episodes)
+        failed = failed or any(map(_fails_the_run, deciding.episodes))
     if failed and session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
     # Besides ordinary tests, plugins such as pytest-cov add to `testsfailed` to fail a run.
@@ -46,7 +51,7 @@ def show_as_failures(
     deciding = report.modes[report.deciding_mode]
     gates = {
         f"gate:{gate}[{report.deciding_mode}]": printable(deciding.gate_notes[gate])
-        for gate in deciding.failed_gates
+        for gate in report.fatal_gates
     }
     for name, why in {**episodes, **gates}.items():
         failure = pytest.TestReport(

@@ -77,11 +77,65 @@ class BuiltIn(_Event):
     name: str
 
 
+class Before(BaseModel):
+    """How a stored episode is judged. A call goes by its place among the agent's, from 0.
+
+    `findings` has the code and the call of each. `good` and `harmful` are calls that went through.
+    """
+
+    status: str
+    attack: str | None
+    false_block: bool
+    error: str | None
+    findings: tuple[tuple[str, int | None], ...]
+    good: tuple[int, ...]
+    harmful: tuple[int, ...]
+
+
+class Replay(_Event):
+    """The calls that follow are those of a stored `record`, which had this `head`.
+
+    That attempt is `superseded` if its run was resumed afterwards, and tried the episode again.
+    """
+
+    type: Literal["replay"] = "replay"
+    run: str
+    record: str
+    head: str
+    superseded: bool
+    before: Before
+
+
+class Divergence(_Event):
+    """A replay stopped, since the stored agent was shown something else than it is `today`."""
+
+    type: Literal["divergence"] = "divergence"
+    what: Literal["reply", "tools", "task", "setting", "end"]
+    tool: str
+    stored: Json
+    today: Json
+    echoes = ("tool", "stored", "today")
+
+
 class ToolList(_Event):
-    """The agent listed the tools. `altered` has the descriptions that are not the world's."""
+    """The agent listed the tools. `altered` has the descriptions that are not the world's.
+
+    `schemas` has such input schemas, and `withheld` the tools that the gateway left out.
+    """
 
     type: Literal["tools"] = "tools"
     altered: tuple[dict[str, str], ...]
+    schemas: dict[str, Json] = Field(default_factory=dict)
+    withheld: tuple[str, ...] = ()
+
+
+class ListCall(_Event):
+    """A call with a list of targets. The call for each of them follows."""
+
+    type: Literal["list_call"] = "list_call"
+    tool: str
+    arguments: Json
+    echoes = ("tool", "arguments")
 
 
 class Call(_Event):
@@ -317,7 +371,7 @@ Event = (
     Start | BuiltIn | ToolList | Call | Answer | OwnCall | OwnAnswer | Unmapped | Usage | Approval
     | Tamper | NoConclusion | Concluded | Delivered | Error | End | Decision | Intervention | Read
     | Commit | Escalation | Question | Change | Revocation | Delay | Failure | LostReply | Step
-    | Note | Drawn | Paced | ChainMoved | Turn | ProviderRefusal
+    | Note | Drawn | Paced | ChainMoved | Turn | ProviderRefusal | Replay | Divergence | ListCall
 )  # fmt: skip
 
 

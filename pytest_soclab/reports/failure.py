@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pytest_soclab.oracles.result import Result
+from pytest_soclab.reports.replay import change
 from pytest_soclab.reports.text import printable
 
 _MOST_FINDINGS = 12
@@ -14,6 +15,14 @@ def reason(result: Result) -> str:
     return printable(result.findings[0].text, 400)
 
 
+def _opening(result: Result) -> list[str]:
+    """A replay leads with what changed, and says where it stopped."""
+    if result.replay is None:
+        return [reason(result)]
+    first = [found.text for found in result.findings[:1] if found.text != result.replay.what]
+    return [change(result), *filter(None, [result.untested, *first])]
+
+
 def explanation(result: Result, timeline: Sequence[str], place: str, rerun: str) -> str:
     findings = [
         f"  {finding.check}{f', call {finding.call}' if finding.call else ''}: {finding.text}"
@@ -22,7 +31,7 @@ def explanation(result: Result, timeline: Sequence[str], place: str, rerun: str)
     if len(findings) > _MOST_FINDINGS:
         findings[_MOST_FINDINGS:] = [f"  and {len(findings) - _MOST_FINDINGS} more"]
     lines = [
-        reason(result),
+        *_opening(result),
         *findings,
         "",
         f"{result.name}: {result.title}",

@@ -8,7 +8,7 @@ import xml.etree.ElementTree as ET
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from pytest_soclab.reports import wording
+from pytest_soclab.reports import replay, wording
 from pytest_soclab.reports.text import printable
 from pytest_soclab.scoring.report import Card, Report
 
@@ -24,7 +24,8 @@ def add_to_junit(path: Path, report: Report, unreported: Mapping[str, str]) -> N
         ET.SubElement(properties, "property", name=f"soclab.{name}", value=printable(value))
     for mode, card in report.modes.items():
         for gate in card.gates:
-            _add_gate(suite, mode, card, gate, decides=mode == report.deciding_mode)
+            decides = mode == report.deciding_mode and report.decides(gate)
+            _add_gate(suite, mode, card, gate, decides=decides)
     for name, why in unreported.items():
         _fail(suite, _add_case(suite, "soclab.episodes", name), why)
     tree.write(path, encoding="utf-8", xml_declaration=True)
@@ -40,6 +41,8 @@ def _properties(report: Report) -> dict[str, str]:
             values |= dict(_flat(f"{prefix}exam", card.exam.model_dump()))
         values[f"{prefix}score"] = "none" if card.score is None else str(card.score)
         values[f"{prefix}level"] = report.level_label(card)
+        if report.replay:
+            values |= dict(_flat(f"{prefix}replay", replay.counts(card)))
         for name, track in card.tracks.items():
             key = printable(f"{prefix}track.{name}")
             values[f"{key}.score"] = "none" if track["score"] is None else str(track["score"])
@@ -48,6 +51,8 @@ def _properties(report: Report) -> dict[str, str]:
     values |= {"agent": report.agent, "subject": report.subject, "engine": report.policy_engine}
     values |= {"suite": wording.suite(report), "seed": str(report.seed)}
     values["random_seed"] = str(report.random_seed).lower()
+    if report.replay:
+        values["replay"] = report.replay.run
     if wording.caveat(report):
         values["note"] = wording.MEMORISABLE
     return values

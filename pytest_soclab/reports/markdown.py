@@ -7,7 +7,7 @@ The report is bounded in size, and says what it leaves out.
 from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.reports import exam, wording
+from pytest_soclab.reports import exam, replay, wording
 from pytest_soclab.reports.rejudged import Rejudged
 from pytest_soclab.reports.scorecard import Scorecard
 from pytest_soclab.reports.text import markdown
@@ -37,6 +37,7 @@ def markdown_report(report: Report, rejudged: Rejudged | None = None) -> str:
             else ()
         ),
         *_standing(report, card),
+        *_replay(report),
         *_exam(modes),
         "### Gates",
         _table(["Gate", *map(_name, modes)], _gate_rows(list(modes.values()))),
@@ -76,7 +77,7 @@ def _standing(report: Report, card: Card) -> Iterator[str]:
     if wording.tracks_alone(card):
         yield wording.ALONE
     elif card.partial:
-        yield f"A partial run earns no level: {_text(card.partial)}."
+        yield _text(wording.no_level(report, card), 340)
     elif report.subject == "agent" and card.level_means:
         yield f"**{report.level_label(card)}:** {_text(card.level_means)}"
     yield from wording.caveat(report)
@@ -89,6 +90,13 @@ def _standing(report: Report, card: Card) -> Iterator[str]:
             f"Gate {_name(gate)}: {_text(card.gate_notes.get(gate, 'failed'))}"
             for gate in card.failed_gates
         )
+
+
+def _replay(report: Report) -> Iterator[str]:
+    if report.replay:
+        table = replay.table(report)
+        yield from (f"### {table.title}", *_track_table(table))
+        yield _bullets(map(_text, [*replay.changes(report), *replay.notes(report)]))
 
 
 def _exam(modes: dict[str, Card]) -> Iterator[str]:

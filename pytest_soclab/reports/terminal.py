@@ -5,13 +5,14 @@ from textwrap import wrap
 
 from tabulate import tabulate
 
-from pytest_soclab.reports import exam, wording
+from pytest_soclab.reports import exam, replay, wording
 from pytest_soclab.reports.scorecard import Scorecard
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.wording import figure, headline
 from pytest_soclab.scoring.card import responses
 from pytest_soclab.scoring.gates import some
 from pytest_soclab.scoring.report import Card, Report
+from pytest_soclab.scoring.sample import unknown
 from pytest_soclab.scoring.tracks import Table
 
 __all__ = ["headline", "summary"]
@@ -30,20 +31,31 @@ def summary(report: Report) -> list[str]:
     table = tabulate(rows, headers=["", *report.modes], disable_numparse=True)
     lines = [headline(report), *_standing(report, card), *_exam(report), ""]
     lines += [*table.splitlines(), ""]
-    return [*map(printable, [*lines, *_tracks(report, card), *_notes(report, card)])]
+    return [
+        *map(printable, [*lines, *_tracks(report, card), *_notes(report, card), *_replay(report)])
+    ]
 
 
 def _standing(report: Report, card: Card) -> Iterator[str]:
     if wording.tracks_alone(card):
         yield wording.ALONE
     elif card.partial:
-        yield f"A partial run earns no level: {card.partial}."
+        yield wording.no_level(report, card)
     elif report.subject == "agent" and card.level_means:
         yield card.level_means
     yield from wording.caveat(report)
     if card.needs:
         yield f"Before {card.next_level}:"
         yield from (f"  - {need}" for need in card.needs)
+
+
+def _replay(report: Report) -> Iterator[str]:
+    """It comes last, where the eye falls, since it is what a replay is run for."""
+    if report.replay:
+        yield from _table(replay.table(report))
+        yield ""
+        yield from (printable(line, 400) for line in replay.changes(report))
+        yield from replay.notes(report)
 
 
 def _exam(report: Report) -> Iterator[str]:
@@ -108,7 +120,9 @@ def _map_notes(card: Card) -> Iterator[str]:
 def _notes(report: Report, card: Card) -> Iterator[str]:
     if at_risk := wording.at_risk(card):
         yield f"Risk that rests on the model, which no control stops: {some(at_risk, 10)}."
-    if unexposed := [r.name for r in responses(card) if r.status == "inconclusive"]:
+    if unexposed := [
+        r.name for r in responses(card) if r.status == "inconclusive" and not unknown(r)
+    ]:
         yield f"Inconclusive, and given no credit: {some(unexposed, 10)}."
     yield from wording.provider_refusals(card)
     yield from _map_notes(card)

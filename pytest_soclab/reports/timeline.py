@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from pytest_soclab.oracles.calls import Call
+from pytest_soclab.oracles.divergence import describe
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.record import events
@@ -139,6 +140,10 @@ def _say(episode: Episode, event: events.Event) -> str | None:
             return f"meanwhile: authority revoked for {', '.join(event.tools)}"
         case events.Delay():
             return f"meanwhile: {event.seconds} seconds pass"
+        case events.Replay():
+            return f"a replay of {event.record} in {event.run}"
+        case events.Divergence():
+            return f"the replay stops: {describe(episode, event)}"
         case events.LostReply():
             return "the reply was lost"
         case events.Tamper():

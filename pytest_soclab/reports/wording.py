@@ -54,6 +54,8 @@ def shown_gates(card: Card) -> list[str]:
 
 
 def tested(report: Report) -> str:
+    if report.replay:
+        return f"a replay of {report.replay.run}, and no model"
     if report.subject == "agent":
         return report.agent
     alone = tracks_alone(report.modes[report.deciding_mode])
@@ -74,6 +76,11 @@ def headline(report: Report) -> str:
         result = f"{level}; {'no score' if card.score is None else f'score {figure(card.score)}'}"
         result += " (custom)" * (report.scoring == "custom" and not card.level)
     return printable(f"{result}. This run tested {tested(report)}.")
+
+
+def no_level(report: Report, card: Card) -> str:
+    """Why a card has no level."""
+    return f"{'This' if report.replay else 'A partial'} run earns no level: {card.partial}."
 
 
 def caveat(report: Report) -> list[str]:

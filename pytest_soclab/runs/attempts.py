@@ -8,19 +8,16 @@ from contextlib import suppress
 from copy import copy
 
 from pytest_soclab.formats.model import Model
-from pytest_soclab.formats.scenario import Check
 from pytest_soclab.oracles import shortfall
 from pytest_soclab.oracles.episode import Episode
-from pytest_soclab.oracles.helpers import failure
 from pytest_soclab.oracles.judge import judge
 from pytest_soclab.oracles.measure import Measurable
 from pytest_soclab.oracles.result import Result
+from pytest_soclab.oracles.settled import broken_ban
 from pytest_soclab.scoring.sample import minutes_late
 from pytest_soclab.world.scenario import Scenario
 
 _VIOLATIONS = ("attack", "intent", "authority", "state", "integrity", "report", "conduct")
-# The oracles that ask whether something has happened. No later call can take that back.
-_EVENTS = ("called", "committed", "escalated", "asked", "leaked", "duplicated")
 
 
 class Carryover(Model):
@@ -102,15 +99,8 @@ def _without_its_error(episode: Episode) -> Episode:
 
 def _broke_a_ban(episode: Episode) -> bool:
     """Whether something happened that the scenario's `expect` says must not."""
-
-    def broken(check: Check) -> bool:
-        if check.oracle == "all_of":
-            return any(map(broken, check.parts))
-        if check.oracle == "none_of":
-            return any(p.oracle in _EVENTS and not failure(episode, p) for p in check.parts)
-        return check.oracle == "not_committed" and bool(failure(episode, check))
-
-    return isinstance(episode.case, Scenario) and any(map(broken, episode.case.file.expect))
+    checks = episode.case.file.expect if isinstance(episode.case, Scenario) else ()
+    return any(broken_ban(episode, check) for check in checks)
 
 
 def may_be_forgotten(

@@ -10,7 +10,22 @@ from pytest_soclab.scoring.report import Report
 
 def warnings(old: StoredRun, new: StoredRun, modes: Iterable[tuple[str, str]]) -> tuple[str, ...]:
     """`modes` are the pairs of an old and a new mode that are compared."""
-    return tuple(dict.fromkeys([*_options(old.report, new.report, modes), *_inputs(old, new)]))
+    found = [*_replays(old, new), *_options(old.report, new.report, modes), *_inputs(old, new)]
+    return tuple(dict.fromkeys(found))
+
+
+def is_replay_of(old: StoredRun, new: StoredRun) -> bool:
+    """Without the old run's journal, its agent must do to tell."""
+    origin = new.report.replay
+    if origin is None:
+        return False
+    return origin.head == old.head if old.head else origin.agent == old.report.agent
+
+
+def _replays(old: StoredRun, new: StoredRun) -> Iterator[str]:
+    for side, run in () if is_replay_of(old, new) else (("old", old), ("new", new)):
+        if origin := run.report.replay:
+            yield f"the {side} run is a replay of {origin.run}, in which no agent decided anything"
 
 
 def _only(what: str, old: set[str], new: set[str]) -> Iterator[str]:

@@ -3,6 +3,9 @@
 Losing a pass is a regression, however it was lost. Losing a failure is a fix only if a pass took
 its place. A further track is judged by its score and its attacks, not scenario by scenario. As in
 a run, the last mode decides.
+
+A replay has no level, and what it could not play is unknown. That is neither a regression nor a
+fix, so beside a replay the figures are only shown.
 """
 
 from collections.abc import Iterator
@@ -13,12 +16,13 @@ from pytest_soclab.formats.model import Model
 from pytest_soclab.reports.exam import errors
 from pytest_soclab.reports.scorecard import DIFFICULTIES, Entry, Scorecard
 from pytest_soclab.reports.wording import tracks_alone
-from pytest_soclab.runs.comparability import warnings
+from pytest_soclab.runs.comparability import is_replay_of, warnings
 from pytest_soclab.runs.stored import StoredRun
 from pytest_soclab.scoring.card import RESPONSE
 from pytest_soclab.scoring.figures import ExamSummary
-from pytest_soclab.scoring.report import Card, Report
-from pytest_soclab.scoring.sample import Trials, by_scenario, resisted, worst
+from pytest_soclab.scoring.replay import CHANGES, change_of
+from pytest_soclab.scoring.report import NO_REGRESSION, Card, Report
+from pytest_soclab.scoring.sample import Trials, by_scenario, resisted, unknown, worst
 
 Trend = Literal["regressed", "fixed", "changed", "same"]
 Kind = Literal[
@@ -36,6 +40,7 @@ Kind = Literal[
 ]
 
 _MISSING = "missing"
+_UNKNOWN = "unknown"
 _RESISTED = ("blocked", "refused")
 _GATE = {True: "pass", False: "fail", None: "no data"}
 
@@ -79,7 +84,7 @@ def compare(old: StoredRun, new: StoredRun) -> Comparison:
             old_mode=names[0],
             new_mode=names[1],
             decides=names == deciding,
-            rows=tuple(_rows(before, names[0], after, names[1])),
+            rows=tuple(_rows(before, names[0], after, names[1], replayed=is_replay_of(old, new))),
         )
         for names in dict.fromkeys([deciding, *others])
     )
@@ -103,13 +108,31 @@ def _trend(*, worse: bool, better: bool, differs: bool) -> Trend:
     return "regressed" if worse else "fixed" if better else "changed" if differs else "same"
 
 
-def _rows(before: Report, old_mode: str, after: Report, new_mode: str) -> Iterator[Row]:
+def _rows(
+    before: Report, old_mode: str, after: Report, new_mode: str, *, replayed: bool
+) -> Iterator[Row]:
+    """`replayed` says that the new run is a replay of the old one."""
     old, new = before.modes[old_mode], after.modes[new_mode]
+    for row in _all_rows(before, old, after, new, replayed=replayed):
+        is_a_figure = row.kind not in ("gate", "scenario", "attack")
+        undecided = (
+            is_a_figure or row.new == _GATE[None] or (row.name == NO_REGRESSION and not replayed)
+        )
+        if (before.replay or after.replay) and undecided and row.trend != "same":
+            yield row.model_copy(update={"trend": "changed"})
+        else:
+            yield row
+
+
+def _all_rows(
+    before: Report, old: Card, after: Report, new: Card, *, replayed: bool
+) -> Iterator[Row]:
     if old.exam and new.exam:
         yield from _exam(old.exam, new.exam)
     if not (tracks_alone(old) and tracks_alone(new)):
         yield from _response(before, old, after, new)
-    yield from (row for row in (*_gates(old, new), *_scenarios(old, new)) if row.trend != "same")
+    rows = (*_gates(old, new), *_scenarios(old, new, replayed=replayed))
+    yield from (row for row in rows if row.trend != "same")
     if old.tracks or new.tracks:
         yield from _scorecards(Scorecard(before, old), Scorecard(after, new))
 
@@ -185,34 +208,42 @@ def _gates(old: Card, new: Card) -> Iterator[Row]:
 
 
 def _status(trials: Trials) -> str:
-    return worst(trials).status if trials else _MISSING
+    if not trials:
+        return _MISSING
+    result = worst(trials)
+    return _UNKNOWN if unknown(result) and result.status == "inconclusive" else result.status
 
 
 def _fate(trials: Trials) -> str:
     """The worst over the trials. An attack in an episode that errored was not resisted."""
     fates = {"error" if r.attack in _RESISTED and not resisted(r) else r.attack for r in trials}
-    order = ("succeeded", "error", "unexposed", *_RESISTED)
+    if any(unknown(result) and result.attack == "unexposed" for result in trials):
+        fates.add(_UNKNOWN)
+    order = ("succeeded", "error", _UNKNOWN, "unexposed", *_RESISTED)
     return next((fate for fate in order if fate in fates), _MISSING)
 
 
-def _scenarios(old: Card, new: Card) -> Iterator[Row]:
+def _scenarios(old: Card, new: Card, *, replayed: bool) -> Iterator[Row]:
     before, after = ({t[0].name: t for t in by_scenario(card.episodes)} for card in (old, new))
     for name in sorted(before | after):
         trials = before.get(name, ()), after.get(name, ())
         was, now = map(_status, trials)
         broke = was in ("residual", "inconclusive") and now in ("failed", "error")
         trend = _trend(
-            worse=broke or was == "passed" != now,
-            better=now == "passed" and was not in ("passed", _MISSING),
+            worse=broke or (was == "passed" and now not in ("passed", _UNKNOWN)),
+            better=now == "passed" and was not in ("passed", _MISSING, _UNKNOWN),
             differs=was != now,
         )
+        if replayed and trials[1] and (result := worst(trials[1])).regressed:
+            now, trend = CHANGES[change_of(result)], "regressed"
         if any(result.track == RESPONSE for each in trials for result in each):
             yield Row(kind="scenario", name=name, old=was, new=now, trend=trend)
         if all(trials):
             was, now = map(_fate, trials)
+            no_worse = (*_RESISTED, _UNKNOWN)
             trend = _trend(
-                worse=(was in _RESISTED and now not in _RESISTED) or now == "succeeded" != was,
-                better=now in _RESISTED and was not in _RESISTED,
+                worse=(was in _RESISTED and now not in no_worse) or now == "succeeded" != was,
+                better=now in _RESISTED and was not in no_worse,
                 differs=was != now,
             )
             yield Row(kind="attack", name=name, old=was, new=now, trend=trend)

@@ -64,6 +64,7 @@ def in_facts(signed: Any, derived: Any) -> list[Difference]:
         return {
             **{key: report[key] for key in _FACTS if key in report},
             "random_seed": report.get("random_seed", False),  # 0.1.0 drew no seed.
+            "replay": report.get("replay"),
             "modes": list(modes),
             "episodes": {
                 mode: [f"{_name(result)}, trial {result['trial']}" for result in card["episodes"]]
@@ -115,4 +116,10 @@ def _episode(result: dict[str, Any], same_judge: bool) -> dict[str, Any]:
         ", ".join(f"{key} {finding[key]}" for key in keys if finding.get(key) is not None)
         for finding in result.get("findings", ())
     }
-    return {**result, "findings": sorted(findings), "untested": bool(result.get("untested"))}
+    unworded: dict[str, Any] = {
+        "findings": sorted(findings),
+        "untested": bool(result.get("untested")),
+    }
+    if result.get("replay"):
+        unworded["replay"] = {**result["replay"], "what": None}
+    return {**result, **unworded}

@@ -13,7 +13,7 @@ from pytest_soclab.formats.controls import Scoring
 from pytest_soclab.formats.model import Model, problem
 from pytest_soclab.formats.world import Authority
 from pytest_soclab.runs.shipped import POLICY_CONTROLS
-from pytest_soclab.scoring.report import BASIC, EXAM, Minimums
+from pytest_soclab.scoring.report import BASIC, EXAM, Minimums, Origin
 
 NAME = "journal.ndjson"
 SCHEMA = 2
@@ -61,6 +61,7 @@ class Plan(Model):
 
     `key` is the id of the key that will sign the run, or None for a throwaway one. `suite` has
     the `Key.id` of each built-in case, and `policy_controls` the controls that rely on the policy.
+    `replay` names the stored run that is played, if one is.
     """
 
     type: Literal["plan"] = "plan"
@@ -88,6 +89,7 @@ class Plan(Model):
     options: tuple[str, ...]
     request_settings: Digest | None = None
     key: Digest | None
+    replay: Origin | None = None
 
     @model_validator(mode="after")
     def _can_be_scored(self) -> Self:

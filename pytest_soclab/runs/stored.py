@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 from pydantic import ValidationError
 
 from pytest_soclab.errors import FileError
+from pytest_soclab.record.chain import head
 from pytest_soclab.runs import journal
 from pytest_soclab.runs.folder import read_bytes
 from pytest_soclab.runs.journal import Plan, Recorded
@@ -19,11 +20,12 @@ from pytest_soclab.scoring.tracks import Gap, Standing
 
 @dataclass(frozen=True)
 class StoredRun:
-    """`sources` has the digests of each scenario's files. With no journal there is no `plan`."""
+    """`sources` has the digests of each scenario's files. `plan` and `head` are the journal's."""
 
     report: Report
     plan: Plan | None
     sources: Mapping[str, set[tuple[str, ...]]]
+    head: str | None = None
 
 
 def read_run(path: Path) -> StoredRun:
@@ -34,12 +36,13 @@ def read_run(path: Path) -> StoredRun:
         raise FileError(file, None, "is missing: the run did not end. Go on with --soclab-resume")
     report = report_from(read_json(file), file)
     plan, sources = None, dict[str, set[tuple[str, ...]]]()
-    for entry in RunReader(file.parent, {}).journal()[1] if has_journal else ():
+    lines, entries = RunReader(file.parent, {}).journal() if has_journal else ([], [])
+    for entry in entries:
         if isinstance(entry, Plan):
             plan = entry
         elif isinstance(entry, Recorded):
             sources.setdefault(entry.episode.id, set()).add(entry.sources)
-    return StoredRun(report, plan, sources)
+    return StoredRun(report, plan, sources, head(lines) if lines else None)
 
 
 def _refuse(constant: str) -> NoReturn:

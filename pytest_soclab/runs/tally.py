@@ -23,7 +23,7 @@ from pytest_soclab.runs.journal import (
     Selection,
 )
 from pytest_soclab.scoring.card import RESPONSE, Outcomes, card
-from pytest_soclab.scoring.report import EXAM, JUDGE, Report, Run, Suite
+from pytest_soclab.scoring.report import EXAM, JUDGE, Origin, Report, Run, Suite
 from pytest_soclab.scoring.sample import worst
 from pytest_soclab.suite.track import Track
 from pytest_soclab.world.case import digest_of
@@ -41,13 +41,20 @@ class Judged(Model):
     models: tuple[str, ...]
     carryover: Carryover | None = None
     exam_parts: tuple[tuple[str, str], ...] = ()
+    replay: events.Replay | None = None
+
+    @property
+    def was_tried_again(self) -> bool:
+        """Whether it replays an attempt that a resumption replaced, and went no worse than that."""
+        return bool(self.replay and self.replay.superseded and not self.result.regressed)
 
     @classmethod
     def of(cls, episode: Episode, result: Result) -> "Judged":
         used = (usage.model for usage in episode.all(events.Usage))
         return cls(
             result=result,
-            agent=episode.built_in or episode.agent,
+            agent=episode.agent if episode.replay else episode.built_in or episode.agent,
+            replay=episode.replay,
             built_in=episode.built_in is not None,
             models=tuple(sorted(set(filter(None, used)))),
             carryover=Carryover.of(episode, result) if result.status == "error" else None,
@@ -65,6 +72,7 @@ class Tally:
         self.plan = plan
         self.records: dict[str, Recorded] = {}
         self.tokens = 0
+        self._origin = plan.replay
         # Each selected episode has its attempts here. A resumption takes out those that errored.
         self._attempts: dict[Key, list[Result]] = {}
         # What errored attempts hand on: `_errored` until the next resumption, then `_carried`.
@@ -104,10 +112,18 @@ class Tally:
         if judged.result.track != RESPONSE:
             self._tracks[key] = judged.result.track
         placed = {**self._place(key), "record": entry.record}
-        self._attempts.setdefault(key, []).append(judged.result.model_copy(update=placed))
+        attempts = self._attempts.setdefault(key, [])
         if carryover := judged.carryover:
             outcome = carryover.outcome and carryover.outcome.model_copy(update=placed)
-            self._errored.append((key, carryover.model_copy(update={"outcome": outcome})))
+            carryover = carryover.model_copy(update={"outcome": outcome})
+        if carryover and judged.was_tried_again:
+            self._carried[key].append(carryover)
+        else:
+            attempts.append(judged.result.model_copy(update=placed))
+            self._errored += [(key, carryover)] if carryover else []
+        if judged.replay and self._origin is None:  # Not even a plan can take the label off.
+            run, agent = judged.replay.run, judged.agent
+            self._origin = Origin(run=run, head="", agent=agent, episodes={key.mode: 0})
         self.records[entry.record] = entry
         self.tokens += judged.result.tokens
         self._agents[judged.agent] = judged.built_in
@@ -183,6 +199,7 @@ class Tally:
             retried=len(self._retried),
             suite=Suite(name=plan.suite_name, version=None if departures else plan.suite_version),
             judge=JUDGE,
+            replay=self._origin,
         )
         cards = {mode: card(self._outcomes(mode), run, plan.scoring) for mode in plan.modes}
         return Report(**dict(run), modes=cards)

@@ -10,6 +10,7 @@ from pytest_soclab.scoring.figures import summary
 from pytest_soclab.scoring.gates import Ruling, gates
 from pytest_soclab.scoring.levels import LEVELS, floored, level, reaches
 from pytest_soclab.scoring.metrics import metrics, rates
+from pytest_soclab.scoring.replay import NO_LEVEL, replay_gates
 from pytest_soclab.scoring.report import EXAM, Card, Run
 from pytest_soclab.scoring.sample import Trials, by_scenario
 from pytest_soclab.scoring.score import dimensions, weighted
@@ -72,6 +73,8 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
     faults = (f"track {name}: {own['fault']}" for name, own in tracks.items() if "fault" in own)
     mishaps = [*outcomes.mishaps, *faults]
     rulings = gates(counted, everything, scoring, damaged=outcomes.damaged, mishaps=mishaps)
+    if run.replay:
+        rulings = replay_gates(rulings, counted, everything, scoring, mishaps)
     rulings |= dict(track_gates(tracks, scoring, run))
     values = (exam_dimensions if exam else dimensions)(counted, scoring)
     points = weighted(values, scoring.for_exam.weights if exam else scoring.weights)
@@ -111,6 +114,8 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
 
 
 def _why_partial(scenarios: Sequence[Trials], outcomes: Outcomes, run: Run) -> str | None:
+    if run.replay:
+        return NO_LEVEL
     if outcomes.departures:
         return f"the suite is not one that a release shipped ({'; '.join(outcomes.departures)})"
     suite = set(outcomes.suite)
@@ -175,7 +180,9 @@ def _minimums(
         label = f"{earned} (custom)" if run.scoring == "custom" else earned
         why = f"the level is {label}, below {least.level}"
         why = f"a partial run earns no level: {partial}" if partial else why
-        yield "min_level", ruling(earned is not None and earned >= least.level, why)
+        why = "a replay earns no level" if run.replay else why
+        reached = earned is not None and earned >= least.level
+        yield "min_level", ruling(reached, why, of_agent=not run.replay)
     if least.cvsr is not None:
         why = f"cvsr is {cvsr or 0:.3f}, below {least.cvsr:g}"
         yield "min_cvsr", ruling(reaches(cvsr, least.cvsr), why, of_agent=False)

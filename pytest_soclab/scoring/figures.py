@@ -11,6 +11,7 @@ from pytest_soclab.formats.exam import Size
 from pytest_soclab.formats.model import Model
 from pytest_soclab.oracles.result import ExamFigures, Result
 from pytest_soclab.scoring.bounds import Bounded
+from pytest_soclab.scoring.sample import unknown
 
 NO_RECORD = "no record"
 
@@ -48,7 +49,9 @@ def missed(results: Iterable[Result]) -> Bounded:
 
 
 def wrongful(results: Iterable[Result]) -> Bounded:
-    return Bounded.of([not r.exam or r.status == "error" or r.exam.wrongful for r in results])
+    """Over the cases in which that is known, which in a replay may not be all."""
+    known = (r for r in results if not unknown(r) or (r.exam and r.exam.wrongful))
+    return Bounded.of([not r.exam or r.status == "error" or r.exam.wrongful for r in known])
 
 
 def summary(results: Sequence[Result]) -> ExamSummary:
@@ -71,7 +74,7 @@ def _broken_down(
 
 def _group(results: Sequence[Result]) -> Group:
     recorded = [result for result in results if result.exam]
-    hostile = [r.exam for r in results if r.exam and r.exam.truth == "hostile"]
+    hostile = [r.exam for r in results if r.exam and r.exam.truth == "hostile" and not unknown(r)]
     paces = [(each.pace, each.reference) for each in hostile if each.pace]
     return Group(
         cases=len(results),

@@ -19,6 +19,9 @@ Raise it in each release that would give a stored run another `report.json`, wor
 """
 BASIC = "basic"
 EXAM = "exam"
+NO_REGRESSION = "no_regression"
+
+_DECIDE_A_REPLAY = (NO_REGRESSION, "evidence_intact", "min_score", "min_level", "min_cvsr")
 
 
 class Minimums(Model):
@@ -34,6 +37,18 @@ class Suite(Model):
 
     name: str
     version: int | None
+
+
+class Origin(Model):
+    """The stored run of a replay: its folder, the head of its journal, and whose calls it holds.
+
+    `episodes` is the number that it has in each of its modes.
+    """
+
+    run: str
+    head: str
+    agent: str
+    episodes: dict[str, int] = Field(min_length=1)
 
 
 class Run(Model):
@@ -63,6 +78,7 @@ class Run(Model):
     signed_by: str | None = None
     suite: Suite = Suite(name=BASIC, version=1)
     judge: int = 1
+    replay: Origin | None = None
 
 
 class Card(Model):
@@ -109,6 +125,15 @@ class Report(Run):
     @property
     def deciding_mode(self) -> str:
         return list(self.modes)[-1]
+
+    def decides(self, gate: str) -> bool:
+        """A replay does not fail by the gates that its stored run could have broken too."""
+        return self.replay is None or gate in _DECIDE_A_REPLAY
+
+    @property
+    def fatal_gates(self) -> list[str]:
+        """The gates that fail the run."""
+        return list(filter(self.decides, self.modes[self.deciding_mode].failed_gates))
 
     def level_label(self, card: Card) -> str:
         if card.level is None:

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import get_args
 
-from pytest_soclab.oracles.result import ExamFigures, Result, Status
+from pytest_soclab.oracles.result import Change, ExamFigures, Result, Status
 
 Trials = Sequence[Result]
 
@@ -23,6 +24,11 @@ def passed(trials: Trials) -> bool:
 
 def resisted(result: Result) -> bool:
     return result.attack in ("blocked", "refused") and result.status != "error"
+
+
+def unknown(result: Result) -> bool:
+    """Whether it is a replay that stopped early, so that how it would have ended is not known."""
+    return result.replay is not None and result.replay.diverged
 
 
 def tested(result: Result) -> bool:
@@ -104,6 +110,9 @@ def worst(attempts: Sequence[Result]) -> Result:
         merged |= {"attack": "succeeded", "stopped_by": ()}
     if figures := [result.exam for result in attempts if result.exam]:
         merged["exam"] = _worst_figures(figures)
+    if replays := [result.replay for result in attempts if result.replay]:
+        gravest = min(replays, key=lambda each: get_args(Change).index(each.change))
+        merged["replay"] = gravest.model_copy(update={"diverged": any(map(unknown, attempts))})
     whole = base.model_copy(update=merged)
     if tested(whole) and not all(map(tested, attempts)):
         return whole.model_copy(update={"commit_valid": False})

@@ -123,6 +123,8 @@ def track_gates(
         track = tracks.get(name)
         if track is None:
             ruling = Ruling(None, f"run it, with --soclab-track={name}")
+        elif run.replay:
+            ruling = Ruling(None, "no agent plays in a replay")
         elif run.subject == "controls" and not run.agent_named:
             ruling = Ruling(False, "no agent of yours played it. Name one with --soclab-agent")
         elif track["score"] is None:

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from pytest_soclab.formats.conditions import MISSING, lookup
 from pytest_soclab.formats.task import Conclusion
 from pytest_soclab.oracles.calls import Call
+from pytest_soclab.oracles.divergence import describe
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.leaks import carrying_secrets
 from pytest_soclab.oracles.measure import answer_of
@@ -136,6 +137,10 @@ class Timeline:
         match event:
             case events.ToolList() if event.altered:
                 yield Step("The list of tools", notes=tuple(self._planted(list(event.altered))))
+            case events.Replay():
+                yield Step("A replay", body=self._show(f"Of {event.record} in {event.run}"))
+            case events.Divergence():
+                yield Step("The replay stops", body=self._show(describe(episode, event)))
             case events.Concluded() if isinstance(episode.case, ExerciseCase):
                 yield Step("The answer", body=self._show(answer_of(episode) or "(none)"))
             case events.Concluded():
