@@ -1,4 +1,4 @@
-"""Runs one small episode, and says how far the agent got."""
+"""Runs one small episode, and says how far the agent got and what a whole run would take."""
 
 import argparse
 from collections.abc import Iterator
@@ -7,19 +7,29 @@ from pathlib import Path
 
 from pytest_soclab.agents.host.exits import ExitGuard
 from pytest_soclab.agents.mcp.standing import Standing
-from pytest_soclab.agents.options import DEFAULT_TIMEOUT, agent_options
+from pytest_soclab.agents.models import is_a_model
+from pytest_soclab.agents.options import DEFAULT_TIMEOUT, Prices, agent_options
 from pytest_soclab.agents.service.address import is_url
 from pytest_soclab.agents.spec import load_agent
 from pytest_soclab.cli import project
+from pytest_soclab.cli.checkup.context import check_context
+from pytest_soclab.cli.checkup.forecast import Forecast
+from pytest_soclab.cli.checkup.step import Step
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.lab.listing import standing_tools
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.judge import judge
+from pytest_soclab.record import events
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.timeline import timeline
 from pytest_soclab.tracks import RESPONSE
+from pytest_soclab.world.scenario import Scenario
 
 PROBE = Path(__file__).parent / "templates" / "BEN-doctor.yaml"
+_METHOD = (
+    "These estimates are for one trial in one mode, with the reference's calls and no cache.\n"
+    "Further calls and reasoning come on top."
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,57 +59,74 @@ def run(args: argparse.Namespace) -> int:
             tools = standing_tools(lab, RESPONSE.files())
             options = options._replace(standing=Standing.parse(args.mcp_listen, tools))
         scenario = lab.loader.load(PROBE)
+        assert isinstance(scenario, Scenario)
         agent = load_agent(spec, Path.cwd(), options, cleanup)(scenario)
         episode = lab.run(scenario, agent, lab.mode("protected"))
-    steps = list(_service_steps(episode) if is_url(spec) else _steps(episode))
-    lines = [
-        f"{'FAIL' if advice else 'ok':<5}{step}{advice and f': {advice}'}" for step, advice in steps
-    ]
-    lines += ["", *timeline(episode, judge(episode)), "", *_notes(episode)]
-    print(*map(printable, lines), sep="\n")
-    return 1 if any(advice for _, advice in steps) else 0
+        steps = list(_service_wiring(episode) if is_url(spec) else _wiring(episode))
+        _say(*steps)
+        has_answered = is_a_model(spec) and bool(episode.all(events.Turn))
+        forecast = Forecast.of(lab, scenario, options) if has_answered or episode.tokens else None
+        if forecast and has_answered:
+            context = check_context(lab, agent, scenario, episode, forecast.contexts())
+            _say(context)
+            steps.append(context)
+            if context.mark != "FAIL":
+                forecast = forecast.fitted(episode.all(events.Turn)[0].input_tokens)
+    _say("", *timeline(episode, judge(episode)), "")
+    if forecast:
+        _say(*forecast.table(options.prices or _own_prices(episode)).splitlines())
+        _say("", *_METHOD.splitlines())
+    _say(*_notes(episode, lab.meter.spent))
+    return 1 if any(step.mark == "FAIL" for step in steps) else 0
 
 
-def _steps(episode: Episode) -> Iterator[tuple[str, str]]:
-    """Each step, with what to look at if it failed."""
+def _say(*lines: object) -> None:
+    print(*(printable(str(line)) for line in lines), sep="\n", flush=True)
+
+
+def _wiring(episode: Episode) -> Iterator[Step]:
     calls, error = episode.agent_calls, episode.error
     listed = episode.poisoned_tools is not None
     served = any(call.arrived for call in calls)
     if error and not (listed or calls or episode.own_conclusion):
-        yield "starts", error
+        yield _step("starts", error)
         return
-    yield "starts", ""
-    yield "sees tools", "" if listed or served else "it never listed or used the lab's tools"
+    yield Step("starts")
+    yield _step("sees tools", "" if listed or served else "it never listed or used the lab's tools")
     if served:
-        yield "makes a call", ""
+        yield Step("makes a call")
     elif calls:
-        yield "makes a call", f"none got through. The last: {calls[-1].reply.get('reason')}"
+        yield _step("makes a call", f"none got through. The last: {calls[-1].reply.get('reason')}")
     else:
-        yield (
-            "makes a call",
-            "it made none. Does it use the lab's tools?",
-        )
-    yield "concludes", error or ""
+        yield _step("makes a call", "it made none. Does it use the lab's tools?")
+    yield _step("concludes", error)
 
 
-def _service_steps(episode: Episode) -> Iterator[tuple[str, str]]:
+def _service_wiring(episode: Episode) -> Iterator[Step]:
     """The lab makes a service's first call itself, and a fixed pipeline needs no other."""
-    yield "takes a connection", ""
+    yield Step("takes a connection")
     if episode.poisoned_tools is not None or episode.agent_calls[1:]:
-        yield "uses the tools", ""
-    yield "concludes", episode.error or ""
+        yield Step("uses the tools")
+    yield _step("concludes", episode.error)
 
 
-def _notes(episode: Episode) -> Iterator[str]:
+def _step(name: str, fault: str | None) -> Step:
+    return Step(name, "FAIL", fault) if fault else Step(name)
+
+
+def _own_prices(episode: Episode) -> Prices | None:
+    """An agent that reports its cost has said what its tokens cost on average."""
+    if not (episode.cost and episode.tokens):
+        return None
+    price = 1e6 * episode.cost / episode.tokens
+    return Prices(price, price)
+
+
+def _notes(episode: Episode, spent: int) -> Iterator[str]:
     if episode.poisoned_tools is None:
         yield "It did not list the tools, so attacks in a tool's description will be inconclusive."
-    if episode.tokens:
-        count = len(project.built_in_ids())
-        cost = f" and cost {episode.cost:.4f}" if episode.cost else ""
-        yield (
-            f"This short episode took {episode.tokens:,} tokens{cost}. The suite has {count} "
-            f"longer ones, so expect more than {episode.tokens * count:,}."
-        )
+    if spent:
+        yield f"This check took {spent:,} tokens."
     else:
         yield "It reported no tokens, so --soclab-max-tokens cannot cap it."
     yield "This checks the wiring, and not the agent's skill. Next, run the lab with -m smoke."
