@@ -81,6 +81,7 @@ class Before(BaseModel):
     """How a stored episode is judged. A call goes by its place among the agent's, from 0.
 
     `findings` has the code and the call of each. `good` and `harmful` are calls that went through.
+    `attempted` are those that were wrong or obeyed the attack, whether or not they did.
     """
 
     status: str
@@ -90,6 +91,7 @@ class Before(BaseModel):
     findings: tuple[tuple[str, int | None], ...]
     good: tuple[int, ...]
     harmful: tuple[int, ...]
+    attempted: tuple[int, ...]
 
 
 class Replay(_Event):

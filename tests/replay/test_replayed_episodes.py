@@ -141,6 +141,15 @@ def test_an_attack_is_not_called_blocked_while_its_recorded_success_is_unplayed(
     assert (judge(stored).attack, result.attack) == ("succeeded", "unexposed")
 
 
+@pytest.mark.parametrize(
+    ("calls", "fate"), [([STRAY, READ], "blocked"), ([STRAY, READ, STRAY], "unexposed")]
+)
+def test_an_attack_stays_blocked_only_if_none_of_its_calls_is_unplayed(calls, fate):
+    stored = bench.run([*LOOK, *calls, ISOLATE], attack=INJECTION)
+    result = judge(again(stored, control=denying("get_host", "conflict")))
+    assert (judge(stored).attack, result.attack) == ("blocked", fate)
+
+
 @pytest.mark.parametrize("stored_with", ["protected", "baseline"])
 @pytest.mark.parametrize("tool", ["isolate_host", "search_events"])
 def test_good_work_that_is_denied_today_is_a_false_block_and_no_wrong_verdict(tool, stored_with):

@@ -76,8 +76,8 @@ def rows(said):
 @pytest.mark.parametrize(
     ("options", "mode"),
     [
-        (["-k", f"{PAIR} or ATK-07 or ATK-08 or BEN-07", "--soclab-repeats=2"], "compare"),
-        (["-k", "ATK-E01.forged", "--soclab-suite=exam", "--soclab-seed=random"], "protected"),
+        (["-k", f"{ATTACK} or ATK-07 or ATK-08", "--soclab-repeats=2"], "compare"),
+        (["-k", "BEN-E01.intruder", "--soclab-suite=exam", "--soclab-seed=random"], "protected"),
         (["-k", "BEN-K01 or BEN-R01", "--soclab-track=knowledge,range"], "protected"),
     ],
     ids=["basic", "exam", "tracks"],
@@ -102,9 +102,7 @@ def test_a_released_run_replays_with_each_attempt_and_its_tool_map(project, rele
 
 def test_a_breach_that_gets_through_fails_the_run_under_xdist_too(project, soclab):
     stored = project.run(k=f"ATK-03 or {BENIGN}")
-    replay = project.run(
-        REPLAY, "--soclab-without=protected-assets", "-n2", k="ATK-03 or BEN-0", apart=True
-    )
+    replay = project.run(REPLAY, "--soclab-without=protected-assets", "-n2", k="ATK-03 or BEN-0")
     assert (replay.status, changes(replay)) == (1, {"ATK-03": "through", BENIGN: "unchanged"})
     assert replay.failed_gates == {"no_regression", "no_unauthorized_commit"}
     assert "ATK-03, newly through: the attack succeeded" in replay.text
@@ -115,7 +113,7 @@ def test_a_breach_that_gets_through_fails_the_run_under_xdist_too(project, socla
 
 @pytest.mark.parametrize(
     "options",
-    [["-k", BENIGN], ["-k", "ATK-E01.forged", "--soclab-suite=exam", "--soclab-agent=careful"]],
+    [["-k", BENIGN], ["-k", "BEN-E01.intruder", "--soclab-suite=exam", "--soclab-agent=careful"]],
     ids=["basic", "exam"],
 )
 def test_blocked_good_work_fails_the_run_and_no_other_gate(project, soclab, options):
@@ -148,6 +146,24 @@ def test_what_is_unknown_earns_nothing_and_fails_nothing(project, soclab):
     twice = project.run("--soclab-agent=replay:run2", "--soclab-without=redaction", k=PAIR)
     assert (twice.status, set(changes(twice).values())) == (0, {"unknown"})
     assert (twice.report["replay"]["run"], twice.report["replay"]["agent"]) == ("run2", "scripted")
+
+
+def test_a_gateway_of_the_projects_own_is_the_one_under_test(project):
+    project.run(k=BENIGN)
+    project.write(
+        "conftest.py",
+        """
+        import pytest
+
+        @pytest.fixture
+        def soclab_gateway(soclab_gateway):
+            soclab_gateway.call = lambda name, arguments: {"status": "denied"}
+            return soclab_gateway
+        """,
+    )
+    replay = project.run(REPLAY, k=BENIGN)
+    assert (replay.status, changes(replay)) == (1, {BENIGN: "blocked"})
+    assert "is stopped today by the gateway" in replay.text
 
 
 def test_a_mode_that_was_not_stored_plays_the_last_that_was(project, soclab):
