@@ -36,7 +36,8 @@ lowest: | $(BIN)/uv
 	$(LOWEST)/bin/pytest --quiet -n auto $(addprefix tests/,$(AT_THE_EDGE))
 	$(call install-lowest,anthropic mcp openai)
 	$(LOWEST)/bin/pytest --quiet -n auto \
-	    $(addprefix tests/agents/,command/test_server.py models/test_anthropic.py models/test_openai.py)
+	    $(addprefix tests/agents/,command/test_server.py models/test_anthropic.py models/test_openai.py) \
+	    tests/agents/models/test_endpoint.py
 
 # From a wheel, in an environment with no other plugin but xdist, as a user has it.
 bench:
