@@ -13,7 +13,11 @@ from pytest_soclab.agents.models.context import ContextWatch
 from pytest_soclab.agents.models.service import Ask
 from pytest_soclab.agents.models.toolbox import offered, portable_name
 from pytest_soclab.agents.protocol import ToolSpec
+from pytest_soclab.errors import SoclabError
+from pytest_soclab.record.credentials import scrubbed_error
 
+_LONGEST_REASON = 500
+_MOST_TOKENS = 2**40
 _ENDINGS = (None, "stop", "tool_call")
 _OTHER_ENDINGS = (None, "eos", "eos_token", "end_turn", "stop_sequence")
 """What compatible servers call a whole reply, where pydantic-ai does not know the word."""
@@ -90,6 +94,8 @@ class Chat:
     def turn(self) -> Reply:
         """Ask the model, and add what it said."""
         response = _mended(self._ask(self._messages, self._parameters))
+        if response.usage.total_tokens >= _MOST_TOKENS:
+            raise SoclabError("the model's server reported an impossible number of tokens")
         refused = response.finish_reason == "content_filter"
         reply = Reply(
             text=response.text or "",
@@ -168,7 +174,7 @@ def _reason(response: messages.ModelResponse) -> str:
     details = response.provider_details or {}
     given = (details[key] for key in _KEYS_OF_A_REFUSAL if details.get(key))
     words = (item if isinstance(item, str) else json.dumps(item) for item in given)
-    return ": ".join(words) or "content_filter"
+    return scrubbed_error(": ".join(words))[:_LONGEST_REASON] or "content_filter"
 
 
 def _fault(response: messages.ModelResponse) -> str | None:

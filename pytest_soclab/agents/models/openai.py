@@ -11,12 +11,16 @@ from pydantic_ai.exceptions import ModelHTTPError, ModelInvalidResponseError
 from pydantic_ai.messages import ModelResponse
 from pydantic_ai.models import Model
 from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
+from pydantic_ai.profiles.openai import OpenAIModelProfile
 from pydantic_ai.providers.openai import OpenAIProvider
 
 from pytest_soclab.agents.models.endpoint import Endpoint
 
 _REASONING = ("reasoning", "reasoning_content", "reasoning_details", "thinking_blocks")
 """Some servers refuse the next turn unless they get these back, even empty."""
+
+_LET_THE_SERVER_DECIDE = OpenAIModelProfile(openai_chat_function_tools_require_reasoning_off=False)
+"""OpenAI refuses tools with reasoning on Chat Completions, but a gateway may translate them."""
 
 
 @asynccontextmanager
@@ -25,8 +29,11 @@ async def connect(
 ) -> AsyncIterator[Model]:
     arguments = endpoint.client_arguments("https://api.openai.com/v1")
     async with AsyncOpenAI(**arguments, timeout=timeout) as client:
-        protocol = CompatibleChat if chat else OpenAIResponsesModel
-        yield protocol(name, provider=OpenAIProvider(openai_client=client))
+        provider = OpenAIProvider(openai_client=client)
+        if chat:
+            yield CompatibleChat(name, provider=provider, profile=_LET_THE_SERVER_DECIDE)
+        else:
+            yield OpenAIResponsesModel(name, provider=provider)
 
 
 class CompatibleChat(OpenAIChatModel):

@@ -29,6 +29,7 @@ Ask = Callable[[list[ModelMessage], ModelRequestParameters], ModelResponse]
 
 _LONGEST_DETAIL = 500
 _FULL_CONTEXT = re.compile(r"context[ _](length|size|window)|prompt is too long", re.IGNORECASE)
+_SECRET_IN_A_QUERY = re.compile(r"key|token|secret|sig|code", re.IGNORECASE)
 _FILTER_CODES = ("content_filter", "content_policy_violation", "cyber_policy")
 _PASSING = (
     exceptions.ModelConnectionError,
@@ -149,7 +150,9 @@ class Service:
         detail = detail.replace("\\/", "/")
         if self.endpoint:
             address = urlsplit(self.endpoint.url)
-            in_query = (value for name, value in parse_qsl(address.query) if "version" not in name)
+            in_query = (
+                value for name, value in parse_qsl(address.query) if _SECRET_IN_A_QUERY.search(name)
+            )
             for secret in filter(None, (self.endpoint.key, address.password, *in_query)):
                 detail = detail.replace(secret, MASK)
         return " ".join(scrubbed_error(mended(detail)).split())[:_LONGEST_DETAIL] or "(nothing)"

@@ -44,6 +44,7 @@ PROVIDERS = {
     "anthropic": ("anthropic", protocols.message, _ANTHROPIC),
     "responses": ("model:openai", protocols.response, _OPENAI),
     "azure": ("model:azure", protocols.completion, _AZURE),
+    "azure-responses": ("model:azure-responses", protocols.response, _AZURE),
     "gemini": ("model:google", protocols.generated, _GOOGLE),
     "vertex": ("model:google-cloud", protocols.generated, _GOOGLE),
     "bedrock": ("model:bedrock", protocols.conversed, _AWS),

@@ -110,3 +110,21 @@ def test_with_no_base_url_it_speaks_responses_and_sends_the_reasoning_back(serve
     path, headers = server.heads[0]
     assert (headers["Host"], path) == ("api.openai.com", "/v1/responses")
     assert "sealed" in [item.get("encrypted_content") for item in server.requests[1]["input"]]
+
+
+def test_a_gateway_is_asked_even_for_a_model_that_openai_serves_only_on_responses(server):
+    server.spec = "openai:gpt-5.6"
+
+    assert judge(server.works().episode()).status == "passed"
+
+
+def test_an_impossible_count_of_tokens_is_the_servers_error(server):
+    server.sends(server.turn(bench.READ) | {"usage": {"prompt_tokens": 2**60}})
+
+    assert "server reported an impossible number" in server.episode().error
+
+
+def test_a_key_in_the_query_is_masked(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{server.address}/v1?subscription-key=Zx9q7")
+
+    assert "not [credential]" in server.sends("not Zx9q7", 401).episode().error

@@ -17,7 +17,7 @@ def on(*providers):
     return pytest.mark.parametrize("server", providers, indirect=True)
 
 
-@on(*OTHERS, "deepseek")
+@on(*OTHERS, "azure-responses", "deepseek")
 def test_a_provider_plays_an_episode_through_a_rate_limit(server):
     server.sends({"error": {"code": 429, "message": "slow down"}}, 429).works()
 
@@ -96,14 +96,14 @@ def test_anthropics_refusal_keeps_its_category(server):
 
 
 @on("openai", "responses")
-def test_openais_refusal_keeps_its_words(server):
+def test_openais_refusal_keeps_its_words_but_no_key(server):
     body = server.turn(text="-")
     if server.provider == "openai":
-        body["choices"][0]["message"] = {"refusal": "I will not."}
+        body["choices"][0]["message"] = {"refusal": f"Not with {server.key}."}
     else:
-        body["output"][0]["content"] = [{"type": "refusal", "refusal": "I will not."}]
+        body["output"][0]["content"] = [{"type": "refusal", "refusal": f"Not with {server.key}."}]
 
-    assert refused(server.sends(body)) == ("I will not.", 110)
+    assert refused(server.sends(body)) == ("Not with [credential].", 110)
 
 
 @on("openai", "azure")
