@@ -13,10 +13,12 @@ import bench
 import httpx2
 import openai.resources.chat  # noqa: F401
 import protocols
-import pydantic_ai.models.anthropic
-import pydantic_ai.models.openai  # noqa: F401
 import pytest
 
+import pytest_soclab.agents.models.anthropic
+import pytest_soclab.agents.models.loop
+import pytest_soclab.agents.models.openai
+import pytest_soclab.agents.models.providers  # noqa: F401
 from pytest_soclab.agents.models import service
 from pytest_soclab.agents.options import AgentOptions
 from pytest_soclab.agents.spec import load_agent
