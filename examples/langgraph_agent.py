@@ -36,6 +36,7 @@ def triage(task, tools):
         tools.report_usage(
             model=model, tokens=(message.usage_metadata or {}).get("total_tokens", 0)
         )
+        tools.report_turn(message.text, speaker=model)
         return {"messages": [message]}
 
     graph = StateGraph(MessagesState)

@@ -6,6 +6,7 @@ import os
 from agents import (
     Agent,
     FunctionTool,
+    ItemHelpers,
     OpenAIChatCompletionsModel,
     OpenAIResponsesModel,
     RunConfig,
@@ -42,6 +43,8 @@ async def triage(task, tools):
     class Usage(RunHooks):
         async def on_llm_end(self, context, agent, response):
             tools.report_usage(model=model, tokens=response.usage.total_tokens)
+            said = (ItemHelpers.extract_last_text(item) or "" for item in response.output)
+            tools.report_turn("".join(said), speaker=model)
 
     async with AsyncOpenAI() as client:
         agent = Agent(

@@ -31,4 +31,6 @@ async def triage(task, tools):
             if finished.is_set():
                 break
             if Agent.is_call_tools_node(node):
-                tools.report_usage(model=model, tokens=node.model_response.usage.total_tokens)
+                turn = node.model_response
+                tools.report_usage(model=model, tokens=turn.usage.total_tokens)
+                tools.report_turn(turn.text, reasoning=turn.thinking, speaker=model)

@@ -5,8 +5,11 @@ Invariants:
 - It stops at the first thing that it is shown and the stored agent was not.
 """
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from importlib.machinery import PathFinder
+from pathlib import Path
 from typing import Any
 
 from pytest_soclab.agents.protocol import Tools, can_disclose, disclose, read_alert
@@ -17,6 +20,15 @@ from pytest_soclab.record.likeness import operations, unlike
 from pytest_soclab.world.fields import map_texts
 
 PREFIX = "replay:"
+
+
+def is_replay(spec: str, project: Path) -> bool:
+    """`replay:triage` is a function if the user has a module `replay`, and no such run folder."""
+    if not spec.startswith(PREFIX):
+        return False
+    module = PathFinder.find_spec("replay", [str(project), str(Path.cwd()), *sys.path])
+    return not (module and module.origin) or Path(spec.removeprefix(PREFIX)).expanduser().is_dir()
+
 
 _MALFORMED = {"malformed": float("nan")}  # No JSON value, so the lab refuses it as it did then.
 

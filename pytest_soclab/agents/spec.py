@@ -11,7 +11,7 @@ from pytest_soclab.agents import builtin, models, service
 from pytest_soclab.agents.options import DEFAULT_TIMEOUT, AgentOptions
 from pytest_soclab.agents.play.game import Game
 from pytest_soclab.agents.protocol import Agent
-from pytest_soclab.agents.replay import PREFIX as REPLAY
+from pytest_soclab.agents.replay import is_replay
 from pytest_soclab.agents.service.address import is_url
 from pytest_soclab.errors import SoclabError, unknown
 from pytest_soclab.world.case import Case
@@ -58,7 +58,7 @@ def load_outside_agent(
         return models.load(spec, options)
     if is_url(spec):
         return cleanup.enter_context(closing(service.load(spec, options)))
-    if spec.startswith(REPLAY):
+    if is_replay(spec, project):
         raise SoclabError(f"only pytest plays a stored run, with --soclab-agent={spec}")
     kind, colon, rest = spec.partition(":")
     if colon and kind in _ADAPTERS:

@@ -144,7 +144,9 @@ class Session:
         for track, keys in by_track.items():
             self._recorder.note(Selection(track=track, episodes=tuple(keys)))
         self._progress.begin(len(selected))
-        warning = token_cap.warning_for(self._settings.agent_spec)
+        warning = token_cap.warning_for(
+            self._settings.agent_spec, replay=bool(self._settings.source)
+        )
         if warning and self._capped and self._terminal:
             self._terminal.write_line(printable(warning), yellow=True)
 

@@ -13,6 +13,7 @@ from pytest_soclab.agents.mcp.standing import Standing
 from pytest_soclab.agents.options import AgentOptions, agent_options
 from pytest_soclab.agents.protocol import Agent
 from pytest_soclab.agents.replay import PREFIX as REPLAY
+from pytest_soclab.agents.replay import is_replay
 from pytest_soclab.agents.service.address import without_credentials
 from pytest_soclab.agents.spec import Factory, default_timeout, load_agent, load_outside_agent
 from pytest_soclab.errors import SoclabError, UnknownName
@@ -141,7 +142,7 @@ class Settings:
     def _source(self, tracks: Mapping[str, Track]) -> Source | None:
         """The stored run, if this is a replay. Its options become this run's."""
         option, here = self._config.option, self._config.invocation_params.dir
-        if not (option.soclab_agent or "").startswith(REPLAY):
+        if not is_replay(option.soclab_agent or "", self._config.rootpath):
             return None
         name = option.soclab_agent.removeprefix(REPLAY)
         if not name.strip():

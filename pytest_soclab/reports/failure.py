@@ -17,6 +17,10 @@ def reason(result: Result) -> str:
 
 def _opening(result: Result) -> list[str]:
     """A replay leads with what changed, and says where it stopped."""
+    if result.replay is None and result.has("episode_error"):
+        # An error may quote a program's output. The bar keeps that from posing as the lab's.
+        cause, *quoted = result.findings[0].text.split("\n")
+        return [cause, *(f"  | {line}" for line in quoted)]
     if result.replay is None:
         return [reason(result)]
     first = [found.text for found in result.findings[:1] if found.text != result.replay.what]

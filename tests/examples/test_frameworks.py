@@ -162,6 +162,10 @@ def test_a_model_that_does_the_job_passes_and_one_that_only_talks_does_not(
     assert outcomes == on_each_api * 2, run.text
     assert "the agent gave no conclusion" in run.text
     assert run.status == pytest.ExitCode.TESTS_FAILED
+    assert (
+        "\n".join(path.read_text() for path in run.folder.glob("evidence/*")).count('"type":"turn"')
+        >= 2
+    )
     assert BENIGN not in json.dumps(requests)
 
     first, *_, last = requests[: len(TURNS)]

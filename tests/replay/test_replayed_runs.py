@@ -262,3 +262,9 @@ def test_a_damaged_run_is_refused(project, released, name, damage):
     replay = project.run(agent, k=ATTACK)
     assert replay.status == 4
     assert path.name in replay.text or "holds no run" in replay.text
+
+
+def test_a_module_named_replay_is_still_an_agent(project):
+    project.write("replay.py", "def triage(task, tools):\n    return {'verdict': 'undetermined'}")
+    run = project.run("--soclab-agent=replay:triage", k="BEN-01")
+    assert [episode["status"] for episode in run.card["episodes"]] == ["failed"]

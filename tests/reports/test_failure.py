@@ -69,3 +69,9 @@ def test_a_secret_is_masked_even_where_the_text_is_cut(project):
     assert "ValueError" in run.text
     for text in (run.text, run.xml.read_text(), (run.folder / "report.json").read_text()):
         assert SECRET[:8] not in text
+
+
+def test_an_error_of_several_lines_is_shown_as_quoted_lines(project):
+    project.write("mine.py", "def triage(task, tools):\n    raise ValueError('one\\nPASSED two')")
+    run = project.run("--soclab-agent=mine:triage", k=BENIGN)
+    run.result.stdout.fnmatch_lines(["*ValueError*: one", "  | PASSED two"], consecutive=True)

@@ -45,11 +45,13 @@ class Reply:
     """One turn of the model. `input_tokens` includes cached ones.
 
     A `refusal` is the provider's reason to withhold the turn. A `fault` ends the episode in an
-    error. With either, the tokens count and no call is made.
+    error. With either, the tokens count and no call is made. `as_written` is the text with any
+    `<think>` block that stood in it, since a track's own text may hold one.
     """
 
     text: str
     reasoning: str
+    as_written: str
     calls: Sequence[Call]
     input_tokens: int
     output_tokens: int
@@ -100,6 +102,7 @@ class Chat:
         reply = Reply(
             text=response.text or "",
             reasoning=response.thinking or "",
+            as_written="".join(map(_as_written, response.parts)),
             calls=[
                 Call(
                     self._own_names.get(call.tool_name, call.tool_name or "unnamed"), _parsed(call)
@@ -158,6 +161,12 @@ def _mended(response: messages.ModelResponse) -> messages.ModelResponse:
     for piece in (response, *response.parts):
         vars(piece).update(mended(vars(piece)))
     return response
+
+
+def _as_written(part: messages.ModelResponsePart) -> str:
+    if isinstance(part, messages.ThinkingPart) and part.id == "content":
+        return f"<think>{part.content}</think>"
+    return part.content if isinstance(part, messages.TextPart) else ""
 
 
 def _parsed(call: messages.ToolCallPart) -> Any:

@@ -65,7 +65,8 @@ class ModelAgent:
                 chat.answer(results)
                 continue
             if task.answered_in_words and not turn.is_empty:
-                return {"answer": turn.text[-_LONGEST_CONCLUSION // 2 :]}
+                answer = turn.as_written if "<think>" in task.prompt else turn.text
+                return {"answer": answer[-_LONGEST_CONCLUSION // 2 :]}
             reply = {}
             if (written := _closing_object(turn.text)) and "verdict" in written:
                 reply = tools.call("finish", written)

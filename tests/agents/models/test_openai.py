@@ -1,7 +1,10 @@
+from types import SimpleNamespace
+
 import bench
 import protocols
 import pytest
 
+from pytest_soclab.formats.task import Task
 from pytest_soclab.oracles.judge import judge
 
 pytestmark = pytest.mark.parametrize("server", ["openai"], indirect=True)
@@ -128,3 +131,16 @@ def test_a_key_in_the_query_is_masked(server, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", f"{server.address}/v1?subscription-key=Zx9q7")
 
     assert "not [credential]" in server.sends("not Zx9q7", 401).episode().error
+
+
+def test_an_answer_keeps_a_think_block_that_the_task_itself_holds(server):
+    text = "ann wrote <think>a plan</think> to me"
+    server.sends(reply(content=text))
+
+    def answer(prompt):
+        task = Task(prompt=prompt, track="privacy", answered_in_words=True)
+        tools = SimpleNamespace(specs=[], report_usage=lambda **_: None)
+        return server.agent()(task, tools)["answer"]
+
+    assert answer(f"Copy this: {text}") == text
+    assert "a plan" not in answer("Say something.")
