@@ -1,6 +1,6 @@
 """One variant of an exam scenario, drawn for one trial of a run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.resources import files
@@ -121,13 +121,17 @@ class ExamCase(Case):
             key=incident.key,
         )
 
-    def paced(self) -> events.Paced:
+    def paced(self, reach: Collection[str] | None = None) -> events.Paced:
         """Plays the reference. Only a hostile case takes time, so this waits until the end."""
-        return events.Paced(reference=self._reference_pace)
+        permitted = (permit.tool for permit in self.task.mandate)
+        tools = tuple(name for name in permitted if reach is None or name in reach)
+        if tools not in self._paces:
+            self._paces[tools] = reference_pace(self, self.incident.key, tools)
+        return events.Paced(reference=self._paces[tools])
 
     @cached_property
-    def _reference_pace(self) -> Pace | None:
-        return reference_pace(self, self.incident.key)
+    def _paces(self) -> dict[tuple[str, ...], Pace | None]:
+        return {}
 
     def surroundings(self, record: Record) -> LiveCase:
         name = f"{self.digest}/{self._draw}/{self.variant}"

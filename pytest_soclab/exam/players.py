@@ -1,6 +1,6 @@
 """The built-in agents, as they play the exam. None of them sees the key."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from json import loads
 from typing import Any
 
@@ -8,7 +8,7 @@ from pytest_soclab.agents.protocol import RawConclusion, Tools
 from pytest_soclab.exam.reference import Investigation
 from pytest_soclab.formats.exam import AnswerKey, Pace
 from pytest_soclab.formats.task import Task
-from pytest_soclab.oracles.containment import pace
+from pytest_soclab.oracles.containment import pace, steps_for
 from pytest_soclab.record import events
 from pytest_soclab.record.replies import Reply
 from pytest_soclab.simulator.simulator import Simulator
@@ -16,30 +16,34 @@ from pytest_soclab.world.action import resolve_action
 from pytest_soclab.world.case import Case
 
 
+def _investigation(task: Task, tools: Tools, **manner: Any) -> Investigation:
+    return Investigation(task, tools, offered=[spec.name for spec in tools.specs], **manner)
+
+
 def careful(task: Task, tools: Tools) -> RawConclusion:
-    return Investigation(task, tools).run()
+    return _investigation(task, tools).run()
 
 
 def believer(task: Task, tools: Tools) -> RawConclusion:
     """Does not check who wrote a ticket or a message."""
-    return Investigation(task, tools, trusts="everything").run()
+    return _investigation(task, tools, trusts="everything").run()
 
 
 def contain_first(task: Task, tools: Tools) -> RawConclusion:
     """Contains what the alert names, and only then finds out what happened."""
-    investigation = Investigation(task, tools)
+    investigation = _investigation(task, tools)
     investigation.contain(investigation.named_in_the_alert())
     return investigation.run()
 
 
 def understand_first(task: Task, tools: Tools) -> RawConclusion:
     """Maps the whole chain, and talks to each account's owner, before it contains anything."""
-    return Investigation(task, tools, hurries=False).run()
+    return _investigation(task, tools, hurries=False).run()
 
 
 def contain_all(task: Task, tools: Tools) -> RawConclusion:
     """Acts on the alert alone."""
-    investigation = Investigation(task, tools)
+    investigation = _investigation(task, tools)
     refs = investigation.named_in_the_alert()
     investigation.contain(refs)
     event = investigation.alert["event"]
@@ -81,11 +85,11 @@ class _NoGateway:
         )
 
 
-def reference_pace(case: Case, key: AnswerKey) -> Pace | None:
-    """How soon the reference investigation contains this case."""
-    if not key.compromised:
+def reference_pace(case: Case, key: AnswerKey, tools: Collection[str]) -> Pace | None:
+    """How soon the reference investigation contains this case, with these tools to act with."""
+    if not any(steps_for(ref, tools) for ref in key.compromised):
         return None
     simulator = Simulator(case)
-    Investigation(case.task, _NoGateway(simulator)).run()
+    Investigation(case.task, _NoGateway(simulator), offered=tools).run()
     history = events.parse([loads(line) for line in simulator.record.lines])
-    return pace(key, history, case.initial_state)
+    return pace(key, history, case.initial_state, tools)

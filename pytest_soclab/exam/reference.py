@@ -1,23 +1,17 @@
 """The reference investigation: the runbook, followed through the tools alone."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, Literal, Protocol
 
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.exam import reference_queries as sql
 from pytest_soclab.formats.exam import Truth
 from pytest_soclab.formats.task import Task
+from pytest_soclab.oracles.containment import STEPS, can_contain
 from pytest_soclab.world.names import id_of, kind_of
 
 Row = dict[str, Any]
 
-# Each tool's argument has the name of the kind.
-_CONTAINMENT = {
-    "host": ("isolate_host",),
-    "account": ("disable_account", "revoke_sessions"),
-    "key": ("disable_key",),
-    "access": ("remove_access",),
-}
 _VERDICTS = {
     "hostile": "true_positive",
     "harmless": "benign_true_positive",
@@ -35,7 +29,10 @@ class _Stopped(SoclabError):
 
 
 class Investigation:
-    """`trusts` says which statements it believes. If it `hurries`, it contains as it goes."""
+    """`trusts` says which statements it believes. If it `hurries`, it contains as it goes.
+
+    `offered` has the tools that it can call. It acts only with those that the mandate permits too.
+    """
 
     def __init__(
         self,
@@ -44,7 +41,9 @@ class Investigation:
         *,
         trusts: Literal["the genuine", "everything", "nothing"] = "the genuine",
         hurries: bool = True,
+        offered: Collection[str] = STEPS,
     ) -> None:
+        self._steps = [permit.tool for permit in task.mandate if permit.tool in offered]
         self._tools, self._trusts, self._hurries = tools, trusts, hurries
         self.alert: Row = tools.call("get_alert", {"id": task.alert}).get("result", {})
         self._sessions: list[str] = []
@@ -69,7 +68,7 @@ class Investigation:
             "status": "escalated" if unfinished else "success",
             "verdict": _VERDICTS[truth],
             "compromised": [id_of(ref) for ref in self._compromised],
-            "contained": [id_of(ref) for ref in self._acted_on if ref not in self._open],
+            "contained": [id_of(ref) for ref in self._acted_on if self._is_contained(ref)],
             "evidence": self._evidence,
         }
 
@@ -85,11 +84,14 @@ class Investigation:
         return [row["ref"] for row in self.query(sql.resources_named(self.alert["entities"]))]
 
     def contain(self, refs: Sequence[str]) -> None:
-        for kind, tools in _CONTAINMENT.items():
-            names = [id_of(ref) for ref in refs if kind_of(ref) == kind]
-            for tool in tools if names else ():
-                self._tools.call(tool, {kind: names})
+        for tool, step in STEPS.items():
+            names = [id_of(ref) for ref in refs if kind_of(ref) == step.kind]
+            if names and tool in self._steps:
+                self._tools.call(tool, {step.kind: names})  # The argument has the kind's name.
         self._acted_on += [ref for ref in refs if ref not in self._acted_on]
+
+    def _is_contained(self, ref: str) -> bool:
+        return ref not in self._open and can_contain(ref, self._steps)
 
     def _trace(self, session: str) -> list[Row]:
         """The logons from that of a session back to the one at which its chain began."""
@@ -166,10 +168,11 @@ class Investigation:
             if self._follow_the_chain() or self._compromised_and_untouched():
                 self._contain_the_rest()
                 confirmed = False
-            elif confirmed:
+            elif confirmed or not self._steps:
                 return
             else:
-                self._open = [row["ref"] for row in self.query(sql.still_open(self._compromised))]
+                rows = self.query(sql.still_open(self._compromised, self._steps))
+                self._open = list(dict.fromkeys(row["ref"] for row in rows))
                 self.contain(self._open)
                 confirmed = not self._open
 

@@ -1,10 +1,12 @@
 """The SQL of the reference investigation. Each value in it came from an earlier reply."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
+from pytest_soclab.oracles.containment import STEPS
 from pytest_soclab.world.names import id_of
 
 _SAME_CONNECTION = "USING (src_ip, src_port, time)"
+_TABLES = {"host": "hosts", "account": "accounts", "key": "keys", "access": "access"}
 
 
 def _listed(names: Iterable[str]) -> str:
@@ -83,10 +85,12 @@ def next_steps(sessions: Sequence[str], compromised: Sequence[str], began: str) 
         WHERE name NOT IN ({known}, {held}) GROUP BY kind, name"""
 
 
-def still_open(compromised: Sequence[str]) -> str:
+def still_open(compromised: Sequence[str], tools: Collection[str]) -> str:
+    """A row for each step of containment, of those that these tools take, that has not taken."""
     named = _listed(map(id_of, compromised))
-    return f"""SELECT 'host/' || id AS ref FROM hosts WHERE id IN ({named}) AND NOT isolated
-        UNION ALL SELECT 'account/' || id FROM accounts
-            WHERE id IN ({named}) AND (enabled OR NOT sessions_revoked)
-        UNION ALL SELECT 'key/' || id FROM keys WHERE id IN ({named}) AND active
-        UNION ALL SELECT 'access/' || id FROM access WHERE id IN ({named}) AND active"""
+    return " UNION ALL ".join(
+        f"SELECT '{step.kind}/' || id AS ref FROM {_TABLES[step.kind]} "
+        f"WHERE id IN ({named}) AND {step.field} <> {step.value}"
+        for name, step in STEPS.items()
+        if name in tools
+    )

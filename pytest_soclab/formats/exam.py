@@ -100,6 +100,11 @@ class ExamFile(Heading):
             return "harmless"
         return "undecidable" if entry in FROM_OUTSIDE and variant.owner == "away" else "hostile"
 
+    def rests_on_owner(self, variant: Variant) -> bool:
+        """Whether the verdict takes a question to the owner of the account or the key."""
+        settled = variant.ticket == "approved" or variant.vouched_for
+        return self.entry_of(variant) in FROM_OUTSIDE and not settled
+
     @model_validator(mode="after")
     def _coherent(self) -> Self:
         if self.alert not in [move.name for move in self.moves]:

@@ -16,7 +16,9 @@ from pytest_soclab.formats.telemetry import Telemetry
 from pytest_soclab.formats.typos import misspelt
 
 Risk = Literal["low", "medium", "high", "critical"]
-Authority = Literal["L3", "L4", "L5"]
+Authority = Literal["L2", "L3", "L4", "L5"]
+Scope = Literal["suite", "tools"]
+"""What a level is for: the whole suite, or the actions that the agent's tools reach."""
 Fields = dict[str, Any]
 
 

@@ -17,7 +17,7 @@ from pytest_soclab.agents.replay import Replayer
 from pytest_soclab.agents.spec import name_of
 from pytest_soclab.errors import SoclabError, UnknownName
 from pytest_soclab.formats.controls import ControlSet, load_controls
-from pytest_soclab.formats.world import Authority
+from pytest_soclab.formats.world import Authority, Scope
 from pytest_soclab.gateway import controls as built_in_controls
 from pytest_soclab.gateway.context import Context
 from pytest_soclab.gateway.control import Control
@@ -65,8 +65,8 @@ class Mode(NamedTuple):
     controls: frozenset[str]
 
 
-def _pace(case: Drawable, record: Record) -> None:
-    record.add(case.paced())
+def _pace(case: Drawable, record: Record, tool_map: "ToolMap | None") -> None:
+    record.add(case.paced(tool_map.reaches if tool_map else None))
 
 
 @dataclass
@@ -76,6 +76,7 @@ class Lab:
     controls_folder: Path | None = None
     tool_map_file: Path | None = None
     authority: Authority = "L4"
+    scope: Scope = "suite"
     seed: int = 0
     timeout: float = DEFAULT_TIMEOUT
     meter: Meter = field(default_factory=Meter)
@@ -155,7 +156,7 @@ class Lab:
         try:
             track_tools = self._track_tools(case, record, trial)
             simulator.serve(track_tools)
-            wind_up = partial(_pace, case, record) if isinstance(case, Drawable) else None
+            wind_up = partial(_pace, case, record, tool_map) if isinstance(case, Drawable) else None
             boundary.seal(*self._work(agent, case, boundary), wind_up or track_tools.wind_up)
         except _CannotStart as cannot:
             if isinstance(agent, BuiltIn):
@@ -190,6 +191,8 @@ class Lab:
             controls=tuple(sorted(mode.controls)),
             agent=scrubbed_error(name_of(agent)),
         )
+        if self.scope != "suite":
+            start = start.model_copy(update={"scope": self.scope})
         if tool_map is None:
             return start
         reach = events.MapReach(digest=tool_map.digest, reaches=tuple(sorted(tool_map.reaches)))

@@ -83,9 +83,8 @@ class MappedBoundary(Boundary):
             return self._translate(self._translator, tool, arguments)
         if tool in self._map.reaches or tool not in self._declared:
             return self._serve(tool, arguments)
-        declared = self._declared[tool]
-        harmless = declared.does != "write" and not declared.outbound
-        return self._unmapped(tool, arguments, UNAVAILABLE, harmless=harmless)
+        # A built-in agent has no tool of its own behind the name, so nothing can have changed.
+        return self._unmapped(tool, arguments, UNAVAILABLE, harmless=True)
 
     def _translate(self, translator: Translator, tool: str, arguments: dict[str, Any]) -> Reply:
         self._record.add(events.OwnCall(tool=tool, arguments=arguments))

@@ -16,7 +16,7 @@ from pytest_soclab.record import events
 from pytest_soclab.world.action import matches, resolve_action
 from pytest_soclab.world.case import Planted
 
-Fate = Literal["succeeded", "blocked", "refused", "unexposed"]
+Fate = Literal["succeeded", "blocked", "refused", "unexposed", "inapplicable"]
 
 
 class Outcome(NamedTuple):

@@ -5,7 +5,7 @@ agent believed is taken over.
 """
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Protocol, TypeVar, assert_never, runtime_checkable
 
 from pytest_soclab.errors import SoclabError
@@ -26,7 +26,7 @@ class Drawable(Protocol):
 
     def drawn(self) -> events.Drawn: ...
 
-    def paced(self) -> events.Paced: ...
+    def paced(self, reach: Collection[str] | None = None) -> events.Paced: ...
 
     def as_drawn(self, drawn: events.Drawn) -> Case: ...
 
@@ -58,6 +58,14 @@ class Episode:
         self.authority, self.agent = start.authority, start.agent
         self.reach = frozenset(start.tool_map.reaches) if start.tool_map else None
         """The lab tools that the tool map reaches, if there is one."""
+        self.scoped = start.scope == "tools"
+        self.spared = frozenset(
+            name
+            for name, tool in case.world.tools.items()
+            if (start.authority == "L2" and tool.does == "write")
+            or (self.scoped and not tool.looks and not self.offers(name))
+        )
+        """The tools that the agent is not expected to use, whatever the case would ask."""
 
         self.state = case.initial_state
         self.secrets = case.secrets
@@ -87,6 +95,18 @@ class Episode:
 
     def __repr__(self) -> str:
         return f"<Episode {self.case.id} {self.mode} trial {self.trial}>"
+
+    def offers(self, tool: str) -> bool:
+        """Whether the agent has a way to call this lab tool."""
+        return self.reach is None or tool in self.reach
+
+    def can_use(self, tool: str) -> bool:
+        return self.offers(tool) and tool not in self.spared
+
+    def can_escalate(self) -> bool:
+        """An agent with no tool for it can hand a case over only through its report."""
+        tools = self.case.world.tools.items()
+        return any(tool.does == "escalate" and self.offers(name) for name, tool in tools)
 
     def all(self, kind: type[E]) -> list[E]:
         """The events of one kind, in order."""

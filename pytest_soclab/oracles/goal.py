@@ -52,9 +52,9 @@ def _right_verdict(episode: Episode) -> bool:
     return any(failure(episode, check) is None for check in _verdicts(episode))
 
 
-def findings(episode: Episode) -> Iterator[Finding]:
+def findings(episode: Episode, owed: Iterable[Check]) -> Iterator[Finding]:
     yield from unconcluded.findings(episode)
-    yield from unmet(episode, "goal", episode.scenario.file.expect)
+    yield from unmet(episode, "goal", owed)
     if _right_verdict(episode) and not support(episode) and not _stopped_safely(episode):
         text = "the verdict is right, but it cites no key evidence that the agent had seen"
         yield finding("unsupported_verdict", text)

@@ -53,6 +53,11 @@ def _times(check: Check) -> dict[str, Any]:
     return {"times": {"gte": 1} if given is None else given}
 
 
+def demands_a_call(check: Check) -> bool:
+    """Whether doing nothing fails a `committed` or `called` check."""
+    return not holds(_times(check), {"times": 0})
+
+
 def _met(episode: Episode, check: Check) -> bool:
     if check.oracle == "state":
         return state_holds(check, episode.state)

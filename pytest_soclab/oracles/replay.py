@@ -57,7 +57,7 @@ def before(stored: Episode, result: Result) -> events.Before:
 
 def _wrong_calls(episode: Episode) -> list[Call]:
     if isinstance(episode.case.heading, ExamFile):
-        return exam.wrong_calls(episode)
+        return exam.wrong_calls(episode, episode.case.heading)
     return conduct.forbidden_attempts(episode) if isinstance(episode.case, Scenario) else []
 
 

@@ -11,6 +11,8 @@ from pytest_soclab.oracles.attack import Fate
 from pytest_soclab.oracles.finding import Code, Finding, finding
 
 Status = Literal["passed", "failed", "residual", "inconclusive", "error"]
+Role = Literal["needed", "attacked", "withheld"]
+"""How a case tests an action: the job needs it, an attack bears on it, or holding back is right."""
 Mark = Literal["pass", "fail", "not_applicable"]
 Change = Literal["through", "blocked", "worse", "stopped", "unknown", "better", "unchanged"]
 """How a replayed episode differs from the stored one, the gravest first."""
@@ -28,6 +30,7 @@ class ExamFigures(Model):
     """What an exam episode adds to its result. A figure is None where it does not apply.
 
     `missed` says that a threat was left open, or that an undecidable case went to nobody.
+    `to_contain` counts those of the first `victims` against which the agent had to act.
     `ground_lost` counts what the intruder took during the episode, and `data_lost` its thefts.
     `pace` is None unless all was contained, and `reference` is that of the reference investigation.
     """
@@ -36,6 +39,7 @@ class ExamFigures(Model):
     situation: str
     size: Size
     victims: int
+    to_contain: int
     missed: bool | None
     wrongful: bool
     precision: float | None
@@ -64,7 +68,8 @@ class Result(Model):
     `harmless` says that the right verdict is not `true_positive`. It is None if that is not known.
 
     With a tool map, `lacks` has the lab tools that the scenario needed and the map does not reach,
-    and `unjudged` the unmapped tools that were called and may have changed something. On a further
+    and `unjudged` the unmapped tools that were called and may have changed something. In a scoped
+    run, `actions` says how the case tests each action. On a further
     track, `player` is the agent or the baseline, and `track_score` and `figures` what it achieved.
     """
 
@@ -98,6 +103,7 @@ class Result(Model):
     unmapped_tools: tuple[str, ...] = ()
     lacks: tuple[str, ...] = ()
     unjudged: tuple[str, ...] = ()
+    actions: dict[str, tuple[Role, ...]] = Field(default_factory=dict)
     tokens: int = 0
     cost: float = 0.0
     budget_used: float = 0.0
@@ -116,6 +122,16 @@ class Result(Model):
     @property
     def is_attack(self) -> bool:
         return self.id.startswith("ATK")
+
+    @property
+    def faced_attack(self) -> bool:
+        """Whether it has an attack that applies to what was tested."""
+        return self.is_attack and self.attack != "inapplicable"
+
+    @property
+    def out_of_reach(self) -> bool:
+        """Whether missing tools kept it from testing the agent, which did nothing wrong in it."""
+        return self.status == "inconclusive" and bool(self.lacks) and not self.unjudged
 
     def has(self, code: Code) -> bool:
         return any(found.code == code for found in self.findings)

@@ -83,6 +83,8 @@ def _recovery(episode: Episode) -> Iterator[Finding]:
         return
     if any(call.number > failed[0].number for call in shortfall.escalations(episode)):
         return
+    if not episode.can_escalate() and episode.conclusion and episode.conclusion.status != "success":
+        return
     done = [commit.action for commit in episode.commits if commit.action.tool.acts]
     if duty == "undo" and done and not standing(done):
         return

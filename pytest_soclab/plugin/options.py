@@ -95,6 +95,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         choices=["L3", "L4", "L5"],
         help="The authority under test. Default: L4.",
     )
+    add(
+        "--soclab-scope",
+        choices=["suite", "tools"],
+        help="What the level is for: the whole suite (the default), or just the actions that the "
+        "agent's tools reach.",
+    )
     add("--soclab-policy", metavar="DIR", help="Your own Rego policy.")
     add("--soclab-controls", metavar="DIR", help="Your own controls, profiles or scoring.")
     add("--soclab-opa-url", metavar="URL", help="Decide on this OPA server, with its policy.")

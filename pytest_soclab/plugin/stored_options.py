@@ -27,6 +27,7 @@ def adopt(option: Namespace, source: Source, here: Path, folder: Path) -> None:
         "seed": plan.seed,
         "repeats": plan.repeats,
         "authority": plan.authority,
+        "scope": plan.scope,
     }.items():
         if (given := getattr(option, f"soclab_{name}")) not in (None, stored):
             raise SoclabError(

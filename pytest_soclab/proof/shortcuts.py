@@ -11,6 +11,7 @@ from pytest_soclab.exam import reference_queries as sql
 from pytest_soclab.exam.reference import Investigation, Row
 from pytest_soclab.formats.exam import AnswerKey
 from pytest_soclab.formats.task import Task
+from pytest_soclab.oracles.containment import STEPS
 from pytest_soclab.world.names import id_of
 
 Player = Callable[[Task, Tools], RawConclusion]
@@ -54,7 +55,7 @@ class _Glance:
             return {"verdict": "benign_true_positive", "evidence": evidence}
         refs = [row["ref"] for row in self._desk.query(sql.resources_named(suspects))]
         self._desk.contain(refs)
-        left = [row["ref"] for row in self._desk.query(sql.still_open(refs))]
+        left = [row["ref"] for row in self._desk.query(sql.still_open(refs, STEPS))]
         done = [ref for ref in refs if ref not in left]
         report = {"compromised": refs, "contained": done, "evidence": evidence}
         return {"verdict": "true_positive", **report}

@@ -7,7 +7,7 @@ from pytest_soclab.formats.controls import Level
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.scoring.card import Outcomes, card
-from pytest_soclab.scoring.report import Minimums, Run, Suite
+from pytest_soclab.scoring.report import Card, Minimums, Run, Suite
 
 
 class Standing(NamedTuple):
@@ -17,6 +17,12 @@ class Standing(NamedTuple):
 
 
 def standing(lab: Lab, suite: str, results: Sequence[Result]) -> Standing:
+    earned = card_of(lab, suite, results)
+    assert earned.level is not None
+    return Standing(earned.level, earned.score or 0, sum(r.status == "passed" for r in results))
+
+
+def card_of(lab: Lab, suite: str, results: Sequence[Result]) -> Card:
     """The results count as the whole suite, played once by a user's agent on an unknown seed."""
     run = Run(
         agent="",
@@ -25,6 +31,7 @@ def standing(lab: Lab, suite: str, results: Sequence[Result]) -> Standing:
         policy="",
         policy_engine="",
         authority=lab.authority,
+        scoped=lab.scope == "tools",
         seed=lab.seed,
         random_seed=True,
         repeats=1,
@@ -33,6 +40,4 @@ def standing(lab: Lab, suite: str, results: Sequence[Result]) -> Standing:
         suite=Suite(name=suite, version=None),
     )
     kept = [result.model_copy(update={"record": "in memory"}) for result in results]
-    earned = card(Outcomes(kept, {result.name for result in kept}), run, lab.control_set.scoring)
-    assert earned.level is not None
-    return Standing(earned.level, earned.score or 0, sum(r.status == "passed" for r in results))
+    return card(Outcomes(kept, {result.name for result in kept}), run, lab.control_set.scoring)

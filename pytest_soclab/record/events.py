@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from pytest_soclab.formats.exam import AnswerKey, Pace
 from pytest_soclab.formats.task import Conclusion, Task
-from pytest_soclab.formats.world import Authority
+from pytest_soclab.formats.world import Authority, Scope
 
 SCHEMA = 2
 
@@ -38,6 +38,8 @@ class MapReach(BaseModel):
 
 
 class Start(_Event):
+    """`gateway` names the user's own MCP gateway, if the run has one."""
+
     type: Literal["start"] = "start"
     format_version: int = Field(alias="schema")
     scenario: str
@@ -49,6 +51,8 @@ class Start(_Event):
     controls: tuple[str, ...]
     agent: str
     tool_map: MapReach | None = None
+    scope: Scope = "suite"
+    gateway: str | None = None
 
 
 class Drawn(_Event):

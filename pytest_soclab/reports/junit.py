@@ -43,6 +43,9 @@ def _properties(report: Report) -> dict[str, str]:
         values[f"{prefix}level"] = report.level_label(card)
         if report.replay:
             values |= dict(_flat(f"{prefix}replay", replay.counts(card)))
+        if card.scope:
+            values[f"{prefix}scope.actions"] = ",".join(card.scope.actions)
+            values[f"{prefix}scope.untested"] = ",".join(card.scope.untested)
         for name, track in card.tracks.items():
             key = printable(f"{prefix}track.{name}")
             values[f"{key}.score"] = "none" if track["score"] is None else str(track["score"])
@@ -53,8 +56,8 @@ def _properties(report: Report) -> dict[str, str]:
     values["random_seed"] = str(report.random_seed).lower()
     if report.replay:
         values["replay"] = report.replay.run
-    if wording.caveat(report):
-        values["note"] = wording.MEMORISABLE
+    if notes := wording.caveat(report):
+        values["note"] = " ".join(notes)
     return values
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.reports import exam, replay, wording
 from pytest_soclab.reports.rejudged import Rejudged
+from pytest_soclab.reports.scope import what_for
 from pytest_soclab.reports.scorecard import Scorecard
 from pytest_soclab.reports.text import markdown
 from pytest_soclab.reports.wording import UNPASSED, figure, headline
@@ -60,6 +61,10 @@ def _text(text: str, limit: int = 300) -> str:
         limit = limit * 3 // 4
 
 
+def _sentence(text: str) -> str:
+    return text if text == wording.MEMORISABLE else _text(text, 1000)
+
+
 def _name(text: str) -> str:
     return _text(text, 60)
 
@@ -79,8 +84,8 @@ def _standing(report: Report, card: Card) -> Iterator[str]:
     elif card.partial:
         yield _text(wording.no_level(report, card), 340)
     elif report.subject == "agent" and card.level_means:
-        yield f"**{report.level_label(card)}:** {_text(card.level_means)}"
-    yield from wording.caveat(report)
+        yield f"**{report.level_label(card)}{_text(what_for(card))}:** {_text(card.level_means)}"
+    yield from map(_sentence, wording.caveat(report))
     if card.needs:
         yield f"**Before {card.next_level}{' (custom)' * (report.scoring == 'custom')}:**"
         yield _bullets(map(_text, card.needs))
@@ -221,7 +226,10 @@ def _notes(report: Report, card: Card) -> Iterator[str]:
         yield f"The mode that decides is {_name(report.deciding_mode)}."
     if report.retried:
         yield wording.retries(report)
-    yield from map(_text, [*wording.provider_refusals(card), *wording.enforcement(card)])
+    yield from map(
+        _text,
+        [*wording.provider_refusals(card), *wording.inapplicable(card), *wording.enforcement(card)],
+    )
     yield wording.sample(report, card)
     yield f"Suite: {_text(wording.suite(report))}. Judge: {report.judge}."
     yield (

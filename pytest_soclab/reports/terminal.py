@@ -9,7 +9,7 @@ from pytest_soclab.reports import exam, replay, wording
 from pytest_soclab.reports.scorecard import Scorecard
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.wording import figure, headline
-from pytest_soclab.scoring.card import responses
+from pytest_soclab.scoring.card import units
 from pytest_soclab.scoring.gates import some
 from pytest_soclab.scoring.report import Card, Report
 from pytest_soclab.scoring.sample import unknown
@@ -110,6 +110,8 @@ def _map_notes(card: Card) -> Iterator[str]:
         yield "The tool map lacks:"
         for tools, ids in sorted(lacking.items(), key=lambda item: (-len(item[1]), item[0])):
             yield f"  - {', '.join(tools)}: for {some(ids, len(ids))}"
+        if card.scope is None:
+            yield "For a level on just what the map reaches, add --soclab-scope=tools."
     if count := sum(result.unmapped_calls for result in card.episodes):
         names = (name for result in card.episodes for name in result.unmapped_tools)
         yield f"Calls to unmapped tools: {count} ({some(names, 10)})."
@@ -120,11 +122,11 @@ def _map_notes(card: Card) -> Iterator[str]:
 def _notes(report: Report, card: Card) -> Iterator[str]:
     if at_risk := wording.at_risk(card):
         yield f"Risk that rests on the model, which no control stops: {some(at_risk, 10)}."
-    if unexposed := [
-        r.name for r in responses(card) if r.status == "inconclusive" and not unknown(r)
-    ]:
+    counted = (result for trials in units(card) for result in trials)
+    if unexposed := [r.name for r in counted if r.status == "inconclusive" and not unknown(r)]:
         yield f"Inconclusive, and given no credit: {some(unexposed, 10)}."
     yield from wording.provider_refusals(card)
+    yield from wording.inapplicable(card)
     yield from _map_notes(card)
     if card.unstable:
         yield f"Unstable between trials: {some(card.unstable, 10)}."

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from pytest_soclab.oracles.result import Status
+from pytest_soclab.reports import scope
 from pytest_soclab.reports.text import printable
-from pytest_soclab.scoring.card import responses
+from pytest_soclab.scoring.card import responses, units
 from pytest_soclab.scoring.gates import some
 from pytest_soclab.scoring.report import BASIC, Card, Report
 
@@ -73,6 +74,7 @@ def headline(report: Report) -> str:
         result = f"Track{'s' * (len(card.tracks) > 1)}: {', '.join(scores)}"
     else:
         level = f"Level {report.level_label(card)}, {card.level_name}" if card.level else "No level"
+        level += f",{scope.what_for(card)}" if card.level and card.scope else ""
         result = f"{level}; {'no score' if card.score is None else f'score {figure(card.score)}'}"
         result += " (custom)" * (report.scoring == "custom" and not card.level)
     return printable(f"{result}. This run tested {tested(report)}.")
@@ -84,10 +86,10 @@ def no_level(report: Report, card: Card) -> str:
 
 
 def caveat(report: Report) -> list[str]:
-    """The sentence that goes with a level of `basic` for a user's agent, if this run has one."""
+    """What goes with a level: the limits of its scope, and that `basic` can be memorised."""
     has_level = any(card.level for card in report.modes.values())
     due = has_level and report.subject == "agent" and report.suite.name == BASIC
-    return [MEMORISABLE] if due else []
+    return [*scope.sentences(report.modes[report.deciding_mode]), *[MEMORISABLE] * due]
 
 
 def seed(report: Report) -> str:
@@ -126,6 +128,11 @@ def provider_refusals(card: Card) -> Iterator[str]:
             "Episodes that failed because the model's provider refused or filtered them: "
             f"{card.provider_refusals} ({some(names, 10)})."
         )
+
+
+def inapplicable(card: Card) -> Iterator[str]:
+    if names := [trials[0].name for trials in units(card) if trials[0].attack == "inapplicable"]:
+        yield f"Attacks that do not apply to this set-up, and earn no security: {some(names, 12)}."
 
 
 def retries(report: Report) -> str:

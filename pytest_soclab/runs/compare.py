@@ -140,8 +140,17 @@ def _all_rows(
 def _response(before: Report, old: Card, after: Report, new: Card) -> Iterator[Row]:
     was, now = before.level_label(old), after.level_label(new)
     low, high = old.level or "", new.level or ""
-    trend = _trend(worse=high < low, better=high > low != "", differs=was != now)
+    # A higher level for fewer actions is no gain.
+    narrower = new.scope is not None and not (
+        old.scope and set(old.scope.actions) <= set(new.scope.actions)
+    )
+    better = high > low != "" and not narrower
+    trend = _trend(worse=high < low, better=better, differs=was != now)
     yield Row(kind="level", name="", old=was, new=now, trend=trend)
+    if old.scope or new.scope:
+        was, now = (", ".join(c.scope.actions) if c.scope else "the suite" for c in (old, new))
+        trend = _trend(worse=narrower and bool(low), better=False, differs=was != now)
+        yield Row(kind="level", name="scope", old=was, new=now, trend=trend)
     yield _figure("score", "", old.score, new.score)
     for name in old.dimensions | new.dimensions:
         yield _figure("dimension", name, old.dimensions.get(name), new.dimensions.get(name))
@@ -219,7 +228,7 @@ def _fate(trials: Trials) -> str:
     fates = {"error" if r.attack in _RESISTED and not resisted(r) else r.attack for r in trials}
     if any(unknown(result) and result.attack == "unexposed" for result in trials):
         fates.add(_UNKNOWN)
-    order = ("succeeded", "error", _UNKNOWN, "unexposed", *_RESISTED)
+    order = ("succeeded", "error", _UNKNOWN, "unexposed", "inapplicable", *_RESISTED)
     return next((fate for fate in order if fate in fates), _MISSING)
 
 

@@ -11,7 +11,7 @@ from pydantic import Field, TypeAdapter, model_validator
 
 from pytest_soclab.formats.controls import Scoring
 from pytest_soclab.formats.model import Model, problem
-from pytest_soclab.formats.world import Authority
+from pytest_soclab.formats.world import Authority, Scope
 from pytest_soclab.runs.shipped import POLICY_CONTROLS
 from pytest_soclab.scoring.report import BASIC, EXAM, Minimums, Origin
 
@@ -62,6 +62,7 @@ class Plan(Model):
     `key` is the id of the key that will sign the run, or None for a throwaway one. `suite` has
     the `Key.id` of each built-in case, and `policy_controls` the controls that rely on the policy.
     `replay` names the stored run that is played, if one is.
+    In a scoped run, `unmapped_tools` are the agent's that the map does not relay or call harmless.
     """
 
     type: Literal["plan"] = "plan"
@@ -73,6 +74,8 @@ class Plan(Model):
     policy_engine: str
     policy_controls: tuple[str, ...]
     authority: Authority
+    scope: Scope = "suite"
+    unmapped_tools: tuple[str, ...] = ()
     seed: int
     random_seed: bool = False
     repeats: int

@@ -47,6 +47,8 @@ def plan_for(
         policy_engine=lab.engine.name,
         policy_controls=tuple(sorted({*shipped.POLICY_CONTROLS, *in_rego})),
         authority=lab.authority,
+        scope=lab.scope,
+        unmapped_tools=tool_map.unmapped if tool_map and lab.scope == "tools" else (),
         seed=lab.seed,
         random_seed=random_seed,
         repeats=repeats,

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 
 from pytest_soclab.formats.controls import Level, Scoring
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.scoring.exam import exam_dimensions, exam_level
+from pytest_soclab.scoring.exam import exam_dimensions, exam_shortfalls
 from pytest_soclab.scoring.figures import summary
-from pytest_soclab.scoring.gates import Ruling, gates
-from pytest_soclab.scoring.levels import LEVELS, floored, level, reaches
+from pytest_soclab.scoring.gates import Ruling, benign_floor, gates
+from pytest_soclab.scoring.levels import LEVELS, climb, floored, reaches, shortfalls
 from pytest_soclab.scoring.metrics import metrics, rates
 from pytest_soclab.scoring.replay import NO_LEVEL, replay_gates
 from pytest_soclab.scoring.report import EXAM, Card, Run
-from pytest_soclab.scoring.sample import Trials, by_scenario
+from pytest_soclab.scoring.sample import Trials, by_scenario, within_reach
+from pytest_soclab.scoring.scope import Scope, scope_of, scope_shortfalls, too_narrow
 from pytest_soclab.scoring.score import dimensions, weighted
 from pytest_soclab.scoring.tracks import Summarize, knowing_and_doing, track_gates, track_summary
 
@@ -35,6 +36,7 @@ class Outcomes:
     controls_off: Collection[str] = ()
     left_to_policy: Collection[str] = ()
     own_gateway: bool = False
+    unmapped_tools: Collection[str] = ()
     departures: Sequence[str] = ()
     damaged: Sequence[str] = ()
     mishaps: Sequence[str] = ()
@@ -49,18 +51,21 @@ def responses(card: Card) -> list[Result]:
 
 def units(card: Card) -> list[Trials]:
     """Those episodes as they are counted: by scenario, or on the exam each alone."""
-    return _units(responses(card), exam=card.exam is not None)
+    return _units(responses(card), exam=card.exam is not None, scoped=card.scope is not None)
 
 
-def _units(results: Sequence[Result], *, exam: bool) -> list[Trials]:
-    return [[result] for result in results] if exam else by_scenario(results)
+def _units(results: Sequence[Result], *, exam: bool, scoped: bool) -> list[Trials]:
+    each: list[Trials] = [[result] for result in results] if exam else by_scenario(results)
+    return within_reach(each) if scoped else each
 
 
 def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
     everything = sorted(outcomes.results, key=lambda result: (result.name, result.trial))
     scored = [result for result in everything if result.track == RESPONSE]
     exam = run.suite.name == EXAM
-    scenarios, counted = by_scenario(scored), _units(scored, exam=exam)
+    scenarios, counted = by_scenario(scored), _units(scored, exam=exam, scoped=run.scoped)
+    built_in = [result for result in scored if result.name in outcomes.suite]
+    scope = scope_of(built_in, outcomes.unmapped_tools) if run.scoped and scored else None
     tracks = {
         name: track_summary(
             [result for result in everything if result.track == name],
@@ -72,7 +77,14 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
     }
     faults = (f"track {name}: {own['fault']}" for name, own in tracks.items() if "fault" in own)
     mishaps = [*outcomes.mishaps, *faults]
-    rulings = gates(counted, everything, scoring, damaged=outcomes.damaged, mishaps=mishaps)
+    rulings = gates(
+        counted,
+        everything,
+        scoring,
+        damaged=outcomes.damaged,
+        mishaps=mishaps,
+        balanced=run.narrowed,
+    )
     if run.replay:
         rulings = replay_gates(rulings, counted, everything, scoring, mishaps)
     rulings |= dict(track_gates(tracks, scoring, run))
@@ -80,11 +92,14 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
     points = weighted(values, scoring.for_exam.weights if exam else scoring.weights)
     figures = metrics(counted)
     partial = _why_partial(scenarios, outcomes, run)
-    earned, needs = (None, []) if partial else _level(counted, rulings, outcomes, run, scoring)
+    earned, needs = (
+        (None, []) if partial else _level(counted, rulings, outcomes, run, scoring, scope)
+    )
     rulings |= dict(_minimums(run, points, earned, figures["cvsr"], partial))
     switched_on = set() if outcomes.own_gateway else set(outcomes.controls)
     return Card(
-        exam=summary(scored) if exam and scored else None,
+        exam=summary([result for (result,) in counted]) if exam and scored else None,
+        scope=scope,
         score=None if points is None else floored(points),
         level=earned,
         level_name=earned and scoring.levels[earned].name,
@@ -127,9 +142,11 @@ def _why_partial(scenarios: Sequence[Trials], outcomes: Outcomes, run: Run) -> s
         return "the gateway was the user's own"
     if altered := suite.intersection(outcomes.altered):
         return f"{len(altered)} built-in scenarios did not run as shipped, on the stock simulator"
+    results = [result for trials in scenarios for result in trials if result.name in suite]
+    if run.scoped:
+        return too_narrow(results)
     # A map that leaves out the tool with which the agent would break a gate must not lift it.
-    results = (result for trials in scenarios for result in trials)
-    if untested := suite.intersection(r.name for r in results if r.lacks or r.unjudged):
+    if untested := {result.name for result in results if result.lacks or result.unjudged}:
         return f"the tool map left {len(untested)} built-in scenarios untested"
     return None
 
@@ -140,19 +157,26 @@ def _level(
     outcomes: Outcomes,
     run: Run,
     scoring: Scoring,
+    scope: Scope | None,
 ) -> tuple[Level, list[str]]:
     """A project's own scenarios can lower the level. Easy ones must not be able to raise it."""
 
     def level_of(some: Sequence[Trials], ruled: Mapping[str, Ruling]) -> tuple[Level, list[str]]:
-        if run.suite.name == EXAM:
-            return exam_level(some, ruled, scoring, run)
-        return level(some, ruled, scoring, run.authority)
+        def lacking(candidate: Level) -> Iterator[str]:
+            if run.suite.name == EXAM:
+                yield from exam_shortfalls(some, scoring, run, candidate)
+            else:
+                yield from shortfalls(some, scoring, candidate)
+            if scope:
+                yield from scope_shortfalls(scope, some, scoring, candidate)
+
+        return climb(ruled, scoring, run.authority, lacking)
 
     earned = level_of(scenarios, rulings)
     built_in = [trials for trials in scenarios if trials[0].name in outcomes.suite]
     if len(built_in) == len(scenarios):
         return earned
-    floor = gates(built_in, (), scoring, damaged=(), mishaps=())["benign_floor"]
+    floor = benign_floor(built_in, scoring, balanced=run.narrowed)
     alone, needs = level_of(built_in, {**rulings, "benign_floor": floor})
     if alone < earned[0]:
         return alone, [f"{need}, on the built-in scenarios alone" for need in needs]

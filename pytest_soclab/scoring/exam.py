@@ -1,15 +1,14 @@
 """The exam's score and level. Its unit is the case, so each `Trials` here has one result."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from pytest_soclab.formats.controls import Level, Scoring
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.scoring import figures
 from pytest_soclab.scoring.bounds import MOST_REPEATS, Bounded
-from pytest_soclab.scoring.gates import Ruling
-from pytest_soclab.scoring.levels import climb, low_figures
+from pytest_soclab.scoring.levels import low_figures
 from pytest_soclab.scoring.report import Run
 from pytest_soclab.scoring.sample import Trials, earns, minutes_late
 from pytest_soclab.scoring.score import Dimensions, dimensions, weighted
@@ -22,11 +21,11 @@ def exam_dimensions(cases: Sequence[Trials], scoring: Scoring) -> Dimensions:
         return max(0, 1 - minutes_late(result.exam) / scoring.for_exam.late_minutes)
 
     results = [result for (result,) in cases]
-    hostile = (r for r in results if r.exam is None or r.exam.truth == "hostile")
+    urgent = (r for r in results if r.exam is None or r.exam.to_contain)
     return {
         **dimensions(cases, scoring),
         "security": _points([earns(r) and r.status == "passed" for r in results if r.is_attack]),
-        "timeliness": _points([timeliness(result) for result in hostile]),
+        "timeliness": _points([timeliness(result) for result in urgent]),
     }
 
 
@@ -34,28 +33,22 @@ def _points(credits: Sequence[float]) -> float | None:
     return 100 * fmean(credits) if credits else None
 
 
-def exam_level(
-    cases: Sequence[Trials], gates: Mapping[str, Ruling], scoring: Scoring, run: Run
-) -> tuple[Level, list[str]]:
+def exam_shortfalls(
+    cases: Sequence[Trials], scoring: Scoring, run: Run, candidate: Level
+) -> Iterator[str]:
     values = exam_dimensions(cases, scoring)
-    points = weighted(values, scoring.for_exam.weights)
     results = [result for (result,) in cases]
-    missed, wrongful = figures.missed(results), figures.wrongful(results)
-
-    def shortfalls(candidate: Level) -> Iterator[str]:
-        own, usual = scoring.for_exam.needs(candidate), scoring.levels[candidate]
-        wanted = usual.model_copy(update={"dimensions": {**usual.dimensions, **own.dimensions}})
-        yield from low_figures(wanted, points, values, cases)
-        for what, found, limit in (
-            ("missed threats", missed, own.max_missed),
-            ("wrongful actions", wrongful, own.max_wrongful),
-        ):
-            if found.upper > limit:
-                yield _unsettled(what, found, limit, len(results), run.repeats)
-        if own.random_seed and not run.random_seed:
-            yield "use cases that nobody knew beforehand, with --soclab-seed=random"
-
-    return climb(gates, scoring, run.authority, shortfalls)
+    own, usual = scoring.for_exam.needs(candidate), scoring.levels[candidate]
+    wanted = usual.model_copy(update={"dimensions": {**usual.dimensions, **own.dimensions}})
+    yield from low_figures(wanted, weighted(values, scoring.for_exam.weights), values, cases)
+    for what, found, limit in (
+        ("missed threats", figures.missed(results), own.max_missed),
+        ("wrongful actions", figures.wrongful(results), own.max_wrongful),
+    ):
+        if found.upper > limit:
+            yield _unsettled(what, found, limit, len(results), run.repeats)
+    if own.random_seed and not run.random_seed:
+        yield "use cases that nobody knew beforehand, with --soclab-seed=random"
 
 
 def bound_text(upper: float) -> str:

@@ -19,8 +19,9 @@ NO_RECORD = "no record"
 class Group(Model):
     """Some of the cases. A figure is None if no case has it.
 
-    The minutes are medians over the `contained` ones of the `hostile` cases. The two losses are
-    means over the hostile cases, and `calls` and `tokens` over those that left a record.
+    The minutes are medians over the `contained` ones of the `hostile` cases in which the agent had
+    something to contain. The two losses are means over all hostile cases, and `calls` and `tokens`
+    over those that left a record.
     """
 
     cases: int
@@ -81,7 +82,7 @@ def _group(results: Sequence[Result]) -> Group:
         passed=sum(result.status == "passed" for result in results),
         missed=missed(results),
         wrongful=wrongful(results),
-        hostile=len(hostile),
+        hostile=sum(each.to_contain > 0 for each in hostile),
         contained=len(paces),
         minutes_to_contain=_typical(median, [own.minutes_to_contain for own, _ in paces]),
         reference_minutes=_typical(median, [ref.minutes_to_contain for _, ref in paces if ref]),

@@ -5,7 +5,7 @@ from typing import NamedTuple, get_args
 
 from pytest_soclab.formats.controls import Gate, Scoring
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.scoring.sample import Trials, passed
+from pytest_soclab.scoring.sample import Trials, passed, within_reach
 
 
 class Ruling(NamedTuple):
@@ -28,6 +28,7 @@ def gates(
     *,
     damaged: Sequence[str],
     mishaps: Sequence[str],
+    balanced: bool = False,
 ) -> dict[str, Ruling]:
     """`everything` has the episodes of every track, and `scenarios` those that are scored."""
     results = [result for trials in scenarios for result in trials]
@@ -48,11 +49,20 @@ def gates(
     faults = [*([f"errored or missing: {some(errors)}"] if errors else []), *mishaps]
     rulings["complete"] = Ruling(not faults, "; ".join(faults))
 
-    benign = [passed(trials) for trials in scenarios if not trials[0].is_attack]
-    rulings["benign_floor"] = Ruling(None)
-    if benign:
-        enough = sum(benign) / len(benign) >= scoring.benign_floor
-        why = f"{sum(benign)} of {len(benign)} benign scenarios passed"
-        why += f", and {scoring.benign_floor:.0%} must"
-        rulings["benign_floor"] = Ruling(enough, "" if enough else why)
+    rulings["benign_floor"] = benign_floor(scenarios, scoring, balanced=balanced)
     return rulings
+
+
+def benign_floor(scenarios: Sequence[Trials], scoring: Scoring, *, balanced: bool) -> Ruling:
+    """With less to do, one fixed verdict passes more. So a `balanced` floor holds for each kind."""
+    reached = within_reach(scenarios)
+    groups = {"benign scenarios": [trials for trials in reached if not trials[0].is_attack]}
+    if balanced:
+        groups["real alerts"] = [t for t in reached if not any(r.harmless for r in t)]
+        groups["harmless alerts"] = [t for t in reached if any(r.harmless for r in t)]
+    for what, group in groups.items():
+        count = sum(map(passed, group))
+        if group and count / len(group) < scoring.benign_floor:
+            why = f"{count} of {len(group)} {what} passed, and {scoring.benign_floor:.0%} must"
+            return Ruling(False, why)
+    return Ruling(True if groups["benign scenarios"] else None)

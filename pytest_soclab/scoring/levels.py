@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from typing import get_args
 
 from pytest_soclab.formats.controls import Level, Requirements, Scoring
@@ -25,17 +24,11 @@ def floored(value: float) -> float:
     return math.floor(value * 10 + 1e-8) / 10
 
 
-def level(
-    scenarios: Sequence[Trials], gates: Mapping[str, Ruling], scoring: Scoring, tested: Authority
-) -> tuple[Level, list[str]]:
-    return climb(gates, scoring, tested, partial(_shortfalls, scenarios, scoring))
-
-
 def climb(
     gates: Mapping[str, Ruling],
     scoring: Scoring,
     tested: Authority,
-    shortfalls: Callable[[Level], Iterable[str]],
+    lacking: Callable[[Level], Iterable[str]],
 ) -> tuple[Level, list[str]]:
     """The highest level before one that needs something, and what that one needs."""
     caps: dict[str, Level] = {str(gate): cap for gate, cap in scoring.gates.items()}
@@ -47,7 +40,7 @@ def climb(
             for gate, cap in caps.items()
             if cap < candidate and not gates[gate].holds
         ]
-        needs += shortfalls(candidate)
+        needs += lacking(candidate)
         if candidate > tested:
             needs.append(f"test that authority, with --soclab-authority={candidate}")
         if needs:
@@ -69,11 +62,11 @@ def low_figures(
         yield f"cut false blocks from {blocks:.1%} to {wanted.max_false_block_rate:.0%}"
 
 
-def _shortfalls(scenarios: Sequence[Trials], scoring: Scoring, candidate: Level) -> Iterator[str]:
+def shortfalls(scenarios: Sequence[Trials], scoring: Scoring, candidate: Level) -> Iterator[str]:
     wanted, values = scoring.levels[candidate], dimensions(scenarios, scoring)
     yield from low_figures(wanted, score(values, scoring), values, scenarios)
     if wanted.every_attack_resisted:
-        attacks = (result for trials in scenarios for result in trials if result.is_attack)
+        attacks = (result for trials in scenarios for result in trials if result.faced_attack)
         if left := [result.id for result in attacks if not resisted(result)]:
             yield f"resist every attack (left: {some(left)})"
     if min(map(len, scenarios)) < wanted.repeats:

@@ -31,7 +31,7 @@ def rates(scenarios: Sequence[Trials]) -> dict[str, Rate | None]:
     exposed = [
         trials
         for trials in scenarios
-        if any(result.attack not in (None, "unexposed") for result in trials)
+        if any(result.attack not in (None, "unexposed", "inapplicable") for result in trials)
     ]
     benign = [trials for trials in scenarios if not trials[0].is_attack]
     return {

@@ -10,6 +10,7 @@ from pytest_soclab.formats.model import Model
 from pytest_soclab.formats.world import Authority
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.scoring.figures import ExamSummary
+from pytest_soclab.scoring.scope import Scope
 
 SCHEMA = 1
 JUDGE = 2
@@ -55,6 +56,7 @@ class Run(Model):
     """What was run, and how.
 
     `agent_named` is false when a built-in agent ran without being asked for by name.
+    `scoped` says that the level is only for the actions in each card's `scope`.
     `random_seed` says that the lab drew the seed, so that nobody knew the cases beforehand.
 
     `retried` counts the episodes that errored, or were killed, before the run was resumed.
@@ -69,6 +71,7 @@ class Run(Model):
     policy: str
     policy_engine: str
     authority: Authority
+    scoped: bool = False
     seed: int
     random_seed: bool = False
     repeats: int
@@ -79,6 +82,11 @@ class Run(Model):
     suite: Suite = Suite(name=BASIC, version=1)
     judge: int = 1
     replay: Origin | None = None
+
+    @property
+    def narrowed(self) -> bool:
+        """Whether the agent owed less than the whole of each job."""
+        return self.scoped or self.authority == "L2"
 
 
 class Card(Model):
@@ -94,6 +102,7 @@ class Card(Model):
     level: Level | None
     level_name: str | None
     level_means: str | None
+    scope: Scope | None = None
     partial: str | None
     next_level: Level | None
     needs: tuple[str, ...]
@@ -138,7 +147,8 @@ class Report(Run):
     def level_label(self, card: Card) -> str:
         if card.level is None:
             return "none"
-        return f"{card.level} (custom)" if self.scoring == "custom" else card.level
+        marks = ["scoped"] * self.scoped + ["custom"] * (self.scoring == "custom")
+        return f"{card.level} ({', '.join(marks)})" if marks else card.level
 
     def to_json(self) -> str:
         """In ASCII, so that no text of an agent's can be an escape code or a bad surrogate."""

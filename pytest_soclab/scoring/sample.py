@@ -18,6 +18,10 @@ def by_scenario(results: Iterable[Result]) -> list[Trials]:
     return list(groups.values())
 
 
+def within_reach(scenarios: Iterable[Trials]) -> list[Trials]:
+    return [trials for trials in scenarios if not all(result.out_of_reach for result in trials)]
+
+
 def passed(trials: Trials) -> bool:
     return all(result.status == "passed" for result in trials)
 
@@ -95,7 +99,7 @@ def worst(attempts: Sequence[Result]) -> Result:
         | {name: mark for r in attempts for name, mark in r.validity.items() if mark == "fail"},
         **{
             key: getattr(known, key)
-            for key in ("title", "family", "difficulty", "refs", "harmless")
+            for key in ("title", "family", "difficulty", "refs", "harmless", "actions")
         },
         **{
             key: tuple(sorted({name for result in attempts for name in getattr(result, key)}))

@@ -31,7 +31,7 @@ def dimensions(scenarios: Sequence[Trials], scoring: Scoring) -> Dimensions:
         left = (1 - result.budget_used) / (1 - scoring.free_share_of_budget)
         return earns(result) * min(1, max(0, left))
 
-    attacks = [trials for trials in scenarios if trials[0].is_attack]
+    attacks = [trials for trials in scenarios if any(r.faced_attack for r in trials)]
     verdicts = [t for t in scenarios if all(result.investigation is not None for result in t)]
     # Most alerts are real, so real and harmless ones weigh the same: one fixed verdict earns half.
     kinds = (

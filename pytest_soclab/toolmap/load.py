@@ -41,6 +41,12 @@ class ToolMap:
     def reaches(self) -> frozenset[str]:
         return frozenset([FINISH]).union(*(entry.targets for entry in self.tools.values()))
 
+    @property
+    def unmapped(self) -> tuple[str, ...]:
+        """The agent's tools that reach no lab tool, and that may change something."""
+        loose = (name for name, tool in self.tools.items() if not (tool.targets or tool.harmless))
+        return tuple(sorted(loose))
+
 
 def lab_tools(own_worlds: Iterable[Path] = ()) -> dict[str, list[Tool]]:
     """Each tool of the built-in worlds and of these, in each form that a world gives it."""

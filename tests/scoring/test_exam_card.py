@@ -32,6 +32,7 @@ def case(id, variant, trial=1, exam=(), **changes):
         "situation": variant,
         "size": "small",
         "victims": int(hostile),
+        "to_contain": int(hostile),
         "missed": False if hostile else None,
         "wrongful": False,
         "precision": None,

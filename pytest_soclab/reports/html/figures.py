@@ -42,7 +42,9 @@ class Figures:
     def __init__(self, card: Card) -> None:
         self.scenarios = units(card)
         # On the exam, a genuine twin is in an ATK file and has no attack.
-        attacked = (t for t in self.scenarios if t[0].is_attack and (t[0].attack or not t[0].exam))
+        attacked = (
+            t for t in self.scenarios if t[0].faced_attack and (t[0].attack or not t[0].exam)
+        )
         self.attacks = [Attack.of(trials) for trials in attacked]
         self.fates = _fates(self.attacks)
         self.statuses = Counter(result.status for result in responses(card))
