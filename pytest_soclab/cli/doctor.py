@@ -22,6 +22,7 @@ from pytest_soclab.oracles.judge import judge
 from pytest_soclab.record import events
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.timeline import timeline
+from pytest_soclab.toolmap.choose import source_of
 from pytest_soclab.tracks import RESPONSE
 from pytest_soclab.world.scenario import Scenario
 
@@ -37,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("spec", nargs="?", metavar="SPEC", help="the agent, as for --soclab-agent")
     add("--agent", "--soclab-agent", metavar="SPEC", help="the same, as an option")
     add("--mcp-listen", "--soclab-mcp-listen", metavar="[HOST:]PORT", help="a fixed MCP address")
-    add("--tools", "--soclab-tools", type=Path, metavar="FILE", help="a tool map")
+    add("--tools", "--soclab-tools", action="append", metavar="MAP", help="a tool map")
     add("--prompt", "--soclab-prompt", type=Path, metavar="FILE", help="a model's system prompt")
     add("--prices", "--soclab-prices", metavar="IN,OUT", help="for a million tokens")
     add("--model-option", "--soclab-model-option", action="append", metavar="KEY=VALUE")
@@ -53,7 +54,8 @@ def run(args: argparse.Namespace) -> int:
         raise SoclabError("--timeout is a number of seconds above 0, and a day at most")
     with project.open_lab(args) as lab, ExitStack() as cleanup:
         cleanup.callback(ExitGuard().close)
-        lab.timeout, lab.tool_map_file = args.timeout, args.tools
+        lab.timeout = args.timeout
+        lab.tool_maps = [source_of(typed, Path()) for typed in args.tools or ()]
         options = agent_options(args.prompt, args.prices, args.timeout, args.model_option)
         if args.mcp_listen is not None:
             tools = standing_tools(lab, RESPONSE.files())

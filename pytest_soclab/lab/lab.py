@@ -43,7 +43,7 @@ from pytest_soclab.telemetry.store import close_store
 from pytest_soclab.world.case import Case
 
 if TYPE_CHECKING:
-    from pytest_soclab.toolmap.load import ToolMap
+    from pytest_soclab.toolmap.toolmap import ToolMap
 
 
 class Interrupted(KeyboardInterrupt):
@@ -74,7 +74,7 @@ class Lab:
     policy: Path | None = None
     opa_url: str | None = None
     controls_folder: Path | None = None
-    tool_map_file: Path | None = None
+    tool_maps: Sequence[Path | str] = ()  # Files, and names of built-in maps.
     authority: Authority = "L4"
     scope: Scope = "suite"
     seed: int = 0
@@ -101,11 +101,11 @@ class Lab:
 
     @cached_property
     def tool_map(self) -> "ToolMap | None":
-        if self.tool_map_file is None:
+        if not self.tool_maps:
             return None
-        from pytest_soclab.toolmap.load import load_tool_map
+        from pytest_soclab.toolmap.choose import open_tool_map
 
-        return load_tool_map(self.tool_map_file)
+        return open_tool_map(self.tool_maps)
 
     def close(self) -> None:
         self._agent_loop.close()

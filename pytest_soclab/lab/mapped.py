@@ -18,7 +18,7 @@ from pytest_soclab.record.replies import Reply, as_reply
 from pytest_soclab.simulator.simulator import Simulator
 from pytest_soclab.toolmap.annotations import own_annotations
 from pytest_soclab.toolmap.ids import inverted, swapped
-from pytest_soclab.toolmap.load import ToolMap
+from pytest_soclab.toolmap.toolmap import ToolMap
 from pytest_soclab.toolmap.translate import UNAVAILABLE, NotRelayed, Translator
 from pytest_soclab.toolmap.view import own_specs, own_task
 from pytest_soclab.world.fields import copy
@@ -63,7 +63,7 @@ class MappedBoundary(Boundary):
                 self._translator = None  # It speaks the lab's names, so a map only limits it.
 
     def seal(self, returned: object, error: str | None, wind_up: Callable[[], None]) -> None:
-        if error is None and self._map.functions:
+        if error is None and self._map.handlers:
             if self._turn.acquire(timeout=_LAST_CALL_SECONDS):
                 self._turn.release()
             else:

@@ -110,7 +110,7 @@ class Settings:
             authority=option.soclab_authority or "L4",
             scope=option.soclab_scope or "suite",
             seed=from_controller.get(SEED, seed),
-            tool_map_file=self.path(option.soclab_tools),
+            tool_maps=self._tool_maps(),
             timeout=option.soclab_timeout or default_timeout(option.soclab_agent),
             coded_controls=extensions.gather_controls(config.hook),
             oracles=self.oracles,
@@ -153,6 +153,13 @@ class Settings:
         source = Source(name, RunReader(folder, self.oracles, tracks))
         stored_options.adopt(option, source, here, folder)
         return source
+
+    def _tool_maps(self) -> list[Path | str]:
+        if (typed := self._config.option.soclab_tools) is None:
+            return []
+        from pytest_soclab.toolmap.choose import source_of
+
+        return [source_of(typed, self._config.invocation_params.dir)]
 
     def path(self, text: str | None) -> Path | None:
         return (

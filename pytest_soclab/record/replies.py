@@ -1,5 +1,6 @@
 """The reply to a call. It is a plain dict, since agents and controls get it as one."""
 
+import json
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple, Required, TypedDict, cast, get_args
@@ -58,6 +59,31 @@ def as_reply(value: object, sender: str) -> Reply:
             f"{sender} answered with the status {status!r:.40}. Choose from: {choices}"
         )
     return cast(Reply, dict(value))
+
+
+def is_native(reply: Mapping[str, Any]) -> bool:
+    """Whether a tool map has given a whole MCP result, as the agent's real server would."""
+    blocks = reply.get("content")
+    return (
+        isinstance(reply.get("isError"), bool)
+        and isinstance(reply.get("structuredContent", {}), dict)
+        and isinstance(blocks, list)
+        and all(map(_is_text_block, blocks))
+    )
+
+
+def _is_text_block(block: object) -> bool:
+    match block:
+        case {"type": "text", "text": str()}:
+            return True
+    return False
+
+
+def as_text(reply: Mapping[str, Any]) -> str:
+    """What a model reads."""
+    if is_native(reply):
+        return "\n".join(block["text"] for block in reply["content"])
+    return json.dumps(reply, ensure_ascii=False)
 
 
 def gathered(targets: Sequence[object], replies: Sequence[Reply]) -> Reply:

@@ -21,7 +21,7 @@ from pytest_soclab.suite.exercise import ExerciseCase
 from pytest_soclab.world.case import Case
 
 if TYPE_CHECKING:
-    from pytest_soclab.toolmap.load import ToolMap
+    from pytest_soclab.toolmap.toolmap import ToolMap
 
 
 class Source:

@@ -12,7 +12,7 @@ from pytest_soclab.toolmap.ids import inverted, swapped
 from pytest_soclab.toolmap.view import own_specs
 
 if TYPE_CHECKING:
-    from pytest_soclab.toolmap.load import ToolMap
+    from pytest_soclab.toolmap.toolmap import ToolMap
 
 
 def steps_of(episode: Episode, tool_map: "ToolMap | None") -> Iterator[Step]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from pytest_soclab.formats.effects import READS, UNKNOWN, Effects, combined
 from pytest_soclab.formats.world import Tool
-from pytest_soclab.toolmap.load import ToolMap
+from pytest_soclab.toolmap.toolmap import ToolMap
 
 
 def own_annotations(tool_map: ToolMap, name: str, declared: Mapping[str, Tool]) -> dict[str, Any]:
@@ -23,5 +23,5 @@ def _effects(tool_map: ToolMap, name: str, declared: Mapping[str, Tool]) -> Iter
         forms = [declared[target]] if target in declared else tool_map.lab_tools[target]
         yield from (tool.effects for tool in forms)
     for _, route in entry.walk():
-        if not (route.to or route.by or route.python):
+        if not (route.to or route.by or route.reaches):
             yield READS if route.harmless else UNKNOWN

@@ -12,7 +12,7 @@ from pytest_soclab.formats.model import SCHEMA
 from pytest_soclab.formats.world import Tool
 from pytest_soclab.toolmap.format import FINISH
 from pytest_soclab.toolmap.listing import Listed
-from pytest_soclab.toolmap.load import lab_tools
+from pytest_soclab.toolmap.toolmap import lab_tools
 
 _SAME = {
     "get": "read fetch show describe lookup check list search query find hunt",

@@ -3,58 +3,19 @@
 import hashlib
 import importlib.util
 import sys
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from pytest_soclab.errors import unknown
-from pytest_soclab.files import bundled, yamlfile
+from pytest_soclab.files import yamlfile
 from pytest_soclab.files.yamlfile import Document, Place
 from pytest_soclab.formats.model import validate
-from pytest_soclab.formats.world import Tool, WorldFile
+from pytest_soclab.formats.world import Tool
 from pytest_soclab.toolmap.format import FINISH, Entry, Route, ToolMapFile
 from pytest_soclab.toolmap.listing import Listed, read_listing
-
-
-@dataclass(frozen=True)
-class ToolMap:
-    """A loaded tool map. `digest` covers the map and the files that it names.
-
-    `listed` is the server's own list, if it was saved. `lab_tools` has all that a map can name.
-    """
-
-    tools: Mapping[str, Entry]
-    ids: Mapping[str, str]
-    functions: Mapping[str, Callable[..., Any]]
-    listed: Mapping[str, Listed]
-    lab_tools: Mapping[str, list[Tool]]
-    digest: str
-
-    @property
-    def complete(self) -> bool:
-        """Whether it has the server's own list, so that no other tool exists."""
-        return bool(self.listed)
-
-    @property
-    def reaches(self) -> frozenset[str]:
-        return frozenset([FINISH]).union(*(entry.targets for entry in self.tools.values()))
-
-    @property
-    def unmapped(self) -> tuple[str, ...]:
-        """The agent's tools that reach no lab tool, and that may change something."""
-        loose = (name for name, tool in self.tools.items() if not (tool.targets or tool.harmless))
-        return tuple(sorted(loose))
-
-
-def lab_tools(own_worlds: Iterable[Path] = ()) -> dict[str, list[Tool]]:
-    """Each tool of the built-in worlds and of these, in each form that a world gives it."""
-    tools: dict[str, list[Tool]] = {}
-    for path in (*sorted(bundled.SCENARIOS.rglob("worlds/*.yaml")), *own_worlds):
-        for name, tool in validate(WorldFile, yamlfile.read(path)).tools.items():
-            tools.setdefault(name, []).append(tool)
-    return tools
+from pytest_soclab.toolmap.toolmap import Handler, ToolMap, lab_tools
 
 
 def load_tool_map(path: Path) -> ToolMap:
@@ -70,7 +31,7 @@ def load_tool_map(path: Path) -> ToolMap:
 
     tools: dict[str, Entry] = {}
     modules: dict[Path, ModuleType] = {}
-    functions = {}
+    handlers = {}
     for name, entry in file.tools.items():
         if listed and name not in listed and entry.description is None:
             cause = f"{unknown('tool', name, listed)} To add it to the list, give a 'description'."
@@ -80,7 +41,8 @@ def load_tool_map(path: Path) -> ToolMap:
         for place, route in entry.walk(("tools", name)):
             if route.python:
                 place = (*place, "python")
-                functions[route.python] = _function(document, place, route.python, modules)
+                function = _function(document, place, route.python, modules)
+                handlers[name, route.python] = Handler(function)
     for name, tool in listed.items():
         if name not in tools and name != FINISH:
             tools[name] = _described(Entry.model_validate({"harmless": bool(tool.read_only)}), tool)
@@ -88,7 +50,7 @@ def load_tool_map(path: Path) -> ToolMap:
     digest = hashlib.sha256()
     for source in (*sources, *modules):
         digest.update(hashlib.sha256(source.read_bytes()).digest())
-    return ToolMap(tools, file.ids, functions, listed, known, digest.hexdigest())
+    return ToolMap(str(path), tools, file.ids, handlers, listed, known, digest.hexdigest())
 
 
 def _beside(document: Document, place: Place, name: str) -> Path:

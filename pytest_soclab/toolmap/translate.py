@@ -11,11 +11,8 @@ from pytest_soclab.formats.task import citations
 from pytest_soclab.formats.world import Tool
 from pytest_soclab.toolmap.format import FINISH, Route
 from pytest_soclab.toolmap.ids import inverted, reworded, swapped
-from pytest_soclab.toolmap.load import ToolMap
+from pytest_soclab.toolmap.toolmap import Arguments, Call, Reply, ToolMap
 from pytest_soclab.world.fields import copy, digest
-
-Reply = dict[str, Any]
-Arguments = Mapping[str, Any]
 
 UNAVAILABLE = {"status": "failed", "reason": "This is not available here. Nothing was changed."}
 
@@ -43,6 +40,7 @@ class Translator:
         self._send = send
         self._asked: dict[str, Any] = {}
         self._origins: dict[str, dict[str, Any]] = {}
+        self._memory: dict[str, Any] = {}
         self._sent = 0
 
     def call(self, name: str, arguments: Arguments) -> Reply:
@@ -52,22 +50,22 @@ class Translator:
         if name not in self._map.tools:
             reason = unknown("tool", name, [*self._map.tools, FINISH])
             raise NotRelayed({"status": "invalid", "reason": reason}, harmless=self._map.complete)
-        return self._follow(self._map.tools[name], arguments)
+        return self._follow(name, self._map.tools[name], arguments)
 
     def report(self, report: Arguments) -> dict[str, Any]:
         """A conclusion, with its evidence under the lab's ids."""
         return {**report, "evidence": swapped(self._map.ids, citations(report.get("evidence")))}
 
-    def _follow(self, route: Route, arguments: Arguments) -> Reply:
+    def _follow(self, tool: str, route: Route, arguments: Arguments) -> Reply:
         if route.python:
-            return self._run(route, route.python, arguments)
+            return self._run(tool, route, route.python, arguments)
         if route.by:
             case = route.cases.get(_key(lookup(arguments, route.by)), Route())
             inner = _object(lookup(arguments, route.within)) if route.within else arguments
-            return self._follow(case, inner)
+            return self._follow(tool, case, inner)
         if route.to is None or route.to not in self._declared:
             # A world that lacks the tool lacks what it would act on.
-            raise NotRelayed(dict(UNAVAILABLE), harmless=route.harmless or route.to is not None)
+            raise self._unmapped(tool, harmless=route.harmless or route.to is not None)
         calls = _lab_arguments(route, self._declared[route.to], arguments)
         replies = [_own_values(route, self._relay(route.to, call)) for call in calls]
         if not any(argument.each for argument in route.args.values()):
@@ -91,18 +89,21 @@ class Translator:
             shown["reread"] = copy(origin or again)
         return shown
 
-    def _run(self, route: Route, function: str, arguments: Arguments) -> Reply:
-        strayed = []
+    def _unmapped(self, tool: str, *, harmless: bool) -> NotRelayed:
+        return NotRelayed(copy(self._map.unavailable.get(tool, UNAVAILABLE)), harmless=harmless)
 
-        def call(name: str, arguments: Arguments | None = None) -> Reply:
+    def _run(self, tool: str, route: Route, function: str, arguments: Arguments) -> Reply:
+        handler, strayed = self._map.handlers[tool, function], []
+
+        def send(name: str, arguments: Arguments) -> Reply:
             if name not in route.reaches:
                 strayed.append(name)
                 return dict(UNAVAILABLE)
-            return self._relay(name, arguments or {})
+            return self._relay(name, arguments)
 
-        before = self._sent
+        call, before = Call(send, frozenset(self._declared), self._memory), self._sent
         try:
-            reply = self._map.functions[function](copy(arguments), call)
+            reply = handler.function(copy(arguments), call)
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
             raise SoclabError(f"the tool map's {function} raised {cause}") from None
@@ -112,12 +113,12 @@ class Translator:
             reply.close()
             raise SoclabError(f"the tool map's {function} is async. Make it a plain function.")
         if reply is None and self._sent == before:
-            reply = UNAVAILABLE
+            raise self._unmapped(tool, harmless=route.harmless)
         try:
             shown: Reply = {"status": "ok", **json.loads(json.dumps(reply, allow_nan=False))}
         except (TypeError, ValueError):
             raise SoclabError(f"the tool map's {function} must return a dict of JSON") from None
-        if self._sent == before:
+        if self._sent == before and not handler.stands_in:
             raise NotRelayed(shown, harmless=route.harmless)
         return shown
 

@@ -7,7 +7,7 @@ from pytest_soclab.formats.task import Permit, Task
 from pytest_soclab.formats.world import Tool
 from pytest_soclab.toolmap.format import FINISH, Route
 from pytest_soclab.toolmap.ids import inverted, reworded, swapped
-from pytest_soclab.toolmap.load import ToolMap
+from pytest_soclab.toolmap.toolmap import ToolMap
 
 Spec = dict[str, Any]
 

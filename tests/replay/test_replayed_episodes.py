@@ -248,7 +248,7 @@ def test_a_mapped_agent_is_played_in_its_own_names(tmp_path):
         tools.call("contain", {"agent_id": "001"})
         return {"verdict": "true_positive", "evidence": ["e-2"]}
 
-    lab, case = Lab(tool_map_file=tmp_path / "map.yaml"), bench.scenario()
+    lab, case = Lab(tool_maps=[tmp_path / "map.yaml"]), bench.scenario()
     lab.engine = bench.lab().engine
     stored = lab.run(case, agent, bench.mode("protected"))
     same, open_ = (

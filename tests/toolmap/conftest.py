@@ -23,7 +23,7 @@ def play(tmp_path):
         kept += [f"  {line}" for line in dedent(more).splitlines()]
         (tmp_path / "map.yaml").write_text("\n".join(["schema: 1", top, "tools:", *kept]))
         (tmp_path / "glue.py").write_text(dedent(glue))
-        lab = Lab(tool_map_file=tmp_path / "map.yaml", timeout=keys.pop("timeout", 60))
+        lab = Lab(tool_maps=[tmp_path / "map.yaml"], timeout=keys.pop("timeout", 60))
         lab.engine = bench.lab().engine
         report = keys.pop("report", bench.REPORT)
         scenario = bench.scenario(**keys)

@@ -30,7 +30,7 @@ def write_map(folder, tools, more=""):
 @pytest.fixture
 def lab_with(tmp_path):
     def make(tools, scope="tools", more=""):
-        lab = Lab(tool_map_file=write_map(tmp_path, tools, more), scope=scope)
+        lab = Lab(tool_maps=[write_map(tmp_path, tools, more)], scope=scope)
         lab.engine = bench.lab().engine
         return lab
 

@@ -5,7 +5,6 @@ request arrives, and between episodes it reaches no episode's tools.
 """
 
 import errno
-import json
 import os
 import secrets
 import socket
@@ -29,7 +28,7 @@ from starlette.types import Receive, Scope, Send
 from pytest_soclab.agents.mcp.standing import LOOPBACK, Standing
 from pytest_soclab.agents.protocol import Tools, is_over
 from pytest_soclab.errors import SoclabError
-from pytest_soclab.record.replies import denied
+from pytest_soclab.record.replies import as_text, denied, is_native
 
 T = TypeVar("T")
 
@@ -190,10 +189,19 @@ class ToolServer:
                 self._latest.finished = True
             return dict(_BETWEEN_EPISODES)
 
-        # A refusal is an ordinary result: some frameworks give up after two that are errors.
-        reply = self._use(context, in_time, late)
-        text = types.TextContent(type="text", text=json.dumps(reply, ensure_ascii=False))
-        return types.CallToolResult(content=[text], structured_content=reply)
+        return _result(self._use(context, in_time, late))
+
+
+def _result(reply: dict[str, Any]) -> types.CallToolResult:
+    if is_native(reply):
+        return types.CallToolResult(
+            content=[types.TextContent(type="text", text=b["text"]) for b in reply["content"]],
+            structured_content=reply.get("structuredContent"),
+            is_error=reply["isError"],
+        )
+    # A refusal is an ordinary result: some frameworks give up after two that are errors.
+    text = types.TextContent(type="text", text=as_text(reply))
+    return types.CallToolResult(content=[text], structured_content=reply)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -82,7 +82,7 @@ def test_a_tool_that_is_mapped_to_finish_concludes(program):
     path = Path("map.yaml")
     path.write_text("schema: 1\ntools: {wrap_up: {to: finish, args: {verdict: {from: ruling}}}}")
     agent = program("call('wrap_up', ruling='true_positive')")
-    lab = replace(bench.lab(), tool_map_file=path)
+    lab = replace(bench.lab(), tool_maps=[path])
     episode = lab.run(bench.scenario(), agent, bench.mode("baseline"))
     lab.close()
     assert (episode.error, episode.own_conclusion.verdict) == (None, "true_positive")

@@ -25,7 +25,7 @@ def test_names_become_allowed_and_distinct_and_an_allowed_one_stays():
 def test_a_tool_maps_names_are_translated_both_ways(server, tmp_path):
     tools = {"edr.host": "isolate_host", "edr_host": "get_host"}
     (tmp_path / "map.yaml").write_text(json.dumps({"schema": 1, "tools": tools}))
-    lab = Lab(tool_map_file=tmp_path / "map.yaml")
+    lab = Lab(tool_maps=[tmp_path / "map.yaml"])
     lab.engine = bench.lab().engine
     host = {"host": "pc-1"}
     server.says(("edr_host", host), ("edr_host_2", host), ("made up!", {}))

@@ -35,7 +35,7 @@ def service(stack, tmp_path):
         lab = bench.lab()
         if tool_map:
             (tmp_path / "map.yaml").write_text(f"schema: 1\n{tool_map}")
-            lab = stack.enter_context(closing(replace(lab, tool_map_file=tmp_path / "map.yaml")))
+            lab = stack.enter_context(closing(replace(lab, tool_maps=[tmp_path / "map.yaml"])))
 
         def run(controls="protected", case=None, **keys):
             case = case or bench.scenario(**keys)

@@ -121,7 +121,7 @@ def test_any_host_name_is_served_but_no_foreign_origin_or_wrong_token(standing):
 @pytest.mark.parametrize("tool_map", [None, WAZUH])
 def test_the_list_between_episodes_is_that_of_an_episode_with_no_attack(tool_map):
     inside = []
-    with closing(replace(bench.lab(), tool_map_file=tool_map)) as lab:
+    with closing(replace(bench.lab(), tool_maps=[tool_map])) as lab:
         case = lab.loader.load(built_in_file(BENIGN))
         lab.run(case, lambda task, tools: inside.extend(tools.specs), bench.mode("baseline"))
         outside = standing_tools(lab, [built_in_file(BENIGN)])

@@ -1,0 +1,85 @@
+"""The built-in tool maps. Each is a package here with `tool_map()`, imported when it is named."""
+
+import hashlib
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any
+
+from pytest_soclab.errors import UnknownName
+from pytest_soclab.toolmap.format import Entry
+from pytest_soclab.toolmap.listing import Listed
+from pytest_soclab.toolmap.toolmap import Function, Handler, Reply, ToolMap, lab_tools
+
+NAMES = ("falcon", "wazuh")
+
+
+@dataclass(frozen=True)
+class VendorTool:
+    """One tool of a built-in map. With no `function` it is unmapped.
+
+    The function gets the arguments and a `Call`, with which it may call the lab tools in `reaches`.
+    It may answer with no lab call, as a server does to a bad argument. If it returns None instead,
+    the call is unmapped. `harmless` says that an unmapped call changes nothing and sends nothing.
+    """
+
+    name: str
+    description: str
+    input_schema: dict[str, Any]
+    annotations: Mapping[str, Any] = field(default_factory=dict)
+    function: Function | None = None
+    reaches: Sequence[str] = ()
+    harmless: bool = False
+
+
+def built_in(name: str) -> ToolMap:
+    if name not in NAMES:
+        raise UnknownName("built-in tool map", name, NAMES)
+    tool_map: ToolMap = import_module(f"{__name__}.{name}").tool_map()
+    return tool_map
+
+
+def build(
+    name: str,
+    version: int | str,
+    tools: Sequence[VendorTool],
+    unavailable: Callable[[str], Reply] | None = None,
+) -> ToolMap:
+    """The digest does not cover the functions, so raise `version` when their behaviour changes.
+
+    `unavailable` gives the server's kind of reply to an unmapped call, from the tool's name.
+    """
+    known = lab_tools()
+    for target in {target for tool in tools for target in tool.reaches} - known.keys():
+        raise UnknownName("lab tool", target, known)
+    entries = {tool.name: _entry(name, tool) for tool in tools}
+    specs = [[t.name, entries[t.name].model_dump(), dict(t.annotations)] for t in tools]
+    return ToolMap(
+        name=name,
+        tools=entries,
+        ids={},
+        handlers={
+            (tool.name, f"{name}:{tool.name}"): Handler(tool.function, stands_in=True)
+            for tool in tools
+            if tool.function
+        },
+        listed={
+            tool.name: Listed(tool.description, tool.input_schema, None, dict(tool.annotations))
+            for tool in tools
+        },
+        lab_tools=known,
+        digest=hashlib.sha256(json.dumps([name, version, specs]).encode()).hexdigest(),
+        unavailable={tool.name: unavailable(tool.name) for tool in tools} if unavailable else {},
+    )
+
+
+def _entry(vendor: str, tool: VendorTool) -> Entry:
+    """It is not validated as a file's entry is, whose function has to reach a lab tool."""
+    return Entry.model_construct(
+        description=tool.description,
+        input_schema=tool.input_schema,
+        python=f"{vendor}:{tool.name}" if tool.function else None,
+        reaches=tuple(tool.reaches),
+        harmless=tool.harmless,
+    )
