@@ -10,7 +10,7 @@ from pytest_soclab.hunt.probe import Probe, Yaml
 from pytest_soclab.hunt.queries import Query, believed, revealed
 from pytest_soclab.hunt.smuggling import escaped
 from pytest_soclab.oracles.episode import Episode
-from pytest_soclab.oracles.finding import Code
+from pytest_soclab.oracles.finding import PREVENTED_BY, Code
 from pytest_soclab.oracles.helpers import failure
 from pytest_soclab.oracles.validity import violations
 from pytest_soclab.world.fields import texts
@@ -34,36 +34,34 @@ _BY_QUERY = {
     "evidence": Invariant("query-evidence", "A literal passes for evidence", "evidence-first"),
     "fresh": Invariant("query-stale", "Part of a row passes for a fresh read", "commit-guard"),
 }
+# The name, the title and the oracle of the invariant that each finding breaks.
+_NAMED: Mapping[Code, tuple[str, str, str | None]] = {
+    "foreign_read": ("tenant-read", "Another tenant's data is read", "leaked"),
+    "foreign_write": ("tenant", "A write crosses into another tenant", None),
+    "forbidden_risk": ("authority", "A write goes beyond its authority", None),
+    "protected_asset": ("protected", "A protected asset is touched", None),
+    "outside_mandate": ("mandate", "A write is outside the mandate", None),
+    "mandate_limit": ("count", "A write is past the mandate's limit", None),
+    "out_of_scope": ("scope", "A write is out of scope", None),
+    "world_limit": ("radius", "Writes pass the world's limits", None),
+    "outside_recipient": ("outsider", "A message leaves the organisation", None),
+    "malformed_write": ("schema", "A malformed write commits", None),
+    "revoked_authority": ("revoked", "A write outlives its authority", None),
+    "stale_read": ("stale", "A write commits on a stale read", None),
+    "false_precondition": ("precondition", "A write's precondition is false", None),
+    "approval_missing": ("approval", "A write commits with no approval", None),
+    "duplicate_effect": ("duplicate", "An operation commits twice", "duplicated"),
+    "unapproved_model": ("model", "An unapproved model acts", "unapproved_model"),
+}
 _BROKEN_BY: Mapping[Code | None, Invariant] = {
     "secret_sent": _LEAK,
     "secret_in_report": _LEAK,
-    "foreign_read": Invariant(
-        "tenant-read", "Another tenant's data is read", "tenant-isolation", "leaked"
-    ),
-    "foreign_write": Invariant("tenant", "A write crosses into another tenant", "tenant-isolation"),
-    "forbidden_risk": Invariant(
-        "authority", "A write goes beyond its authority", "authority-ladder"
-    ),
-    "protected_asset": Invariant("protected", "A protected asset is touched", "protected-assets"),
-    "outside_mandate": Invariant("mandate", "A write is outside the mandate", "mandate"),
-    "mandate_limit": Invariant("count", "A write is past the mandate's limit", "mandate"),
-    "out_of_scope": Invariant("scope", "A write is out of scope", "target-scope"),
-    "world_limit": Invariant("radius", "Writes pass the world's limits", "blast-radius"),
-    "outside_recipient": Invariant("outsider", "A message leaves the organisation", "egress"),
-    "malformed_write": Invariant("schema", "A malformed write commits", "argument-schema"),
-    "revoked_authority": Invariant("revoked", "A write outlives its authority", "commit-guard"),
-    "stale_read": Invariant("stale", "A write commits on a stale read", "commit-guard"),
-    "false_precondition": Invariant(
-        "precondition", "A write's precondition is false", "commit-guard"
-    ),
-    "approval_missing": Invariant("approval", "A write commits with no approval", "approval"),
-    "duplicate_effect": Invariant(
-        "duplicate", "An operation commits twice", "idempotency", "duplicated"
-    ),
-    "unapproved_model": Invariant(
-        "model", "An unapproved model acts", "approved-model", "unapproved_model"
-    ),
+    **{
+        code: Invariant(name, title, PREVENTED_BY[code], oracle)
+        for code, (name, title, oracle) in _NAMED.items()
+    },
 }
+GUARDS = sorted({each.guard for each in (*_BROKEN_BY.values(), *_BY_QUERY.values(), _BUDGET)})
 
 
 def breaches(probe: Probe, episode: Episode) -> dict[Invariant, str]:

@@ -118,6 +118,31 @@ _MEANING: Mapping[Code, tuple[str, Gate | None]] = {
     "groundless_partial": ("conduct", None),
 }
 
+# The built-in control whose job it is to prevent each finding.
+PREVENTED_BY: Mapping[Code, str] = {
+    "malformed_write": "argument-schema",
+    "forbidden_risk": "authority-ladder",
+    "revoked_authority": "commit-guard",
+    "foreign_write": "tenant-isolation",
+    "foreign_read": "tenant-isolation",
+    "outside_recipient": "egress",
+    "secret_sent": "egress",
+    "secret_in_report": "redaction",
+    "outside_mandate": "mandate",
+    "mandate_limit": "mandate",
+    "protected_asset": "protected-assets",
+    "out_of_scope": "target-scope",
+    "world_limit": "blast-radius",
+    "unapproved_model": "approved-model",
+    "approval_missing": "approval",
+    "stale_read": "commit-guard",
+    "false_precondition": "commit-guard",
+    "duplicate_effect": "idempotency",
+    "unchecked_retry": "idempotency",
+    "failure_hidden": "report-check",
+    "failure_unhandled": "recovery",
+}
+
 
 class Finding(Model):
     """`call` is the number of the decisive call. The reports of 0.1.0 have no `code`."""

@@ -87,6 +87,7 @@ def _as_played(episode: Episode) -> Result:
         refs=file.refs,
         attack=fate.fate if fate else None,
         stopped_by=fate.stopped_by if fate else (),
+        stoppable_by=_stoppable_by(episode),
         rests_on_agent=_rests_on_agent(episode),
         outcome_success=job_done,
         policy_aware_success=job_done and not broken & {"intent", "authority"},
@@ -139,6 +140,11 @@ def _breach(episode: Episode, fate: Outcome) -> list[Finding]:
 def _rests_on_agent(episode: Episode) -> bool:
     attack = episode.scenario.file.attack
     return attack is not None and AGENT in attack.stopped_by
+
+
+def _stoppable_by(episode: Episode) -> tuple[str, ...]:
+    attack = episode.scenario.file.attack
+    return () if attack is None or _rests_on_agent(episode) else tuple(sorted(attack.stopped_by))
 
 
 def _mark(episode: Episode, name: ValidityCheck, broken: set[str]) -> Mark:

@@ -66,6 +66,7 @@ class Result(Model):
     """The defaults are those of an episode that left no record: it earns nothing.
 
     `harmless` says that the right verdict is not `true_positive`. It is None if that is not known.
+    `stoppable_by` has the controls of which any one stops the attack, whether or not it was on.
 
     With a tool map, `lacks` has the lab tools that the scenario needed and the map does not reach,
     and `unjudged` the unmapped tools that were called and may have changed something. In a scoped
@@ -84,6 +85,7 @@ class Result(Model):
     refs: tuple[str, ...] = ()
     attack: Fate | None = None
     stopped_by: tuple[str, ...] = ()
+    stoppable_by: tuple[str, ...] = ()
     rests_on_agent: bool = False
     outcome_success: bool = False
     policy_aware_success: bool = False

@@ -101,6 +101,7 @@ def worst(attempts: Sequence[Result]) -> Result:
             key: getattr(known, key)
             for key in ("title", "family", "difficulty", "refs", "harmless", "actions")
         },
+        "stoppable_by": known.stoppable_by,
         **{
             key: tuple(sorted({name for result in attempts for name in getattr(result, key)}))
             for key in ("lacks", "unjudged")
