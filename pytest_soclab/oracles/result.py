@@ -53,13 +53,15 @@ class ExamFigures(Model):
 class Replayed(Model):
     """`was` is the stored episode's status, and `what` the change in words.
 
-    If the replay `diverged`, it stopped early and the rest is not known.
+    If the replay `diverged`, it stopped early and the rest is not known. `unplayed_harm` says
+    that the stored episode has a breach, or an attempt at one, in that rest.
     """
 
     change: Change
     was: str
     what: str
     diverged: bool
+    unplayed_harm: bool = False
 
 
 class Result(Model):

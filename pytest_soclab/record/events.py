@@ -86,6 +86,7 @@ class Before(BaseModel):
 
     `findings` has the code and the call of each. `good` and `harmful` are calls that went through.
     `attempted` are those that were wrong or obeyed the attack, whether or not they did.
+    `unplayed_harm` is that of the stored episode, if it is itself a replay.
     """
 
     status: str
@@ -96,6 +97,7 @@ class Before(BaseModel):
     good: tuple[int, ...]
     harmful: tuple[int, ...]
     attempted: tuple[int, ...]
+    unplayed_harm: bool = False
 
 
 class Replay(_Event):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from pytest_soclab.oracles.result import Result
+from pytest_soclab.scoring.gates import some
 from pytest_soclab.scoring.replay import CHANGES, change_of
 from pytest_soclab.scoring.report import Card, Report
 from pytest_soclab.scoring.sample import unknown
@@ -28,7 +29,12 @@ def table(report: Report) -> Table:
 def change(result: Result) -> str:
     """One episode's change in words."""
     what = result.replay.what if result.replay else "it left no record"
-    return CHANGES[change_of(result)] + f": {what}" * bool(what)
+    warning = ". The rest holds a stored breach or attempt" * _has_unplayed_harm(result)
+    return CHANGES[change_of(result)] + f": {what}" * bool(what) + warning
+
+
+def _has_unplayed_harm(result: Result) -> bool:
+    return bool(result.replay and result.replay.unplayed_harm)
 
 
 def changes(report: Report) -> Iterator[str]:
@@ -56,4 +62,10 @@ def notes(report: Report) -> Iterator[str]:
         yield (
             f"In {count} of them the agent would have been shown something else, so the rest is "
             "not known, and the score gives no credit for it. Run the agent on those to find out."
+        )
+    if names := [result.name for result in episodes if _has_unplayed_harm(result)]:
+        yield (
+            f"Warning: in {len(names)} of them the stored run has a breach, or an attempt at one, "
+            f"after the point where the replay stopped: {some(names, _MOST_OF_A_KIND)}. "
+            "Today's set-up may let it through, and the exit status does not say."
         )

@@ -333,3 +333,19 @@ DENIED = {"status": "denied", "reason": "No.", "controls": ["mandate", "egress"]
 )
 def test_replies_are_alike_unless_an_agent_could_act_on_the_difference(stored, today, alike):
     assert (not any(unlike(stored, today))) == alike
+
+
+@pytest.mark.parametrize("controls", ["protected", "baseline"], ids=["attempt", "breach"])
+def test_stored_harm_in_the_unplayed_rest_is_flagged_also_in_a_replay_of_the_replay(controls):
+    stored = bench.run(OBEYING, attack=INJECTION, controls=controls)
+    early = again(stored, controls, denying(LOOK[0][0], "conflict"))
+    assert judge(early).replay.unplayed_harm
+    assert judge(again(early, controls, denying(LOOK[0][0], "conflict"))).replay.unplayed_harm
+    assert not judge(again(stored, controls)).replay.unplayed_harm
+
+
+@pytest.mark.parametrize("controls", ["protected", "baseline"])
+def test_an_unplayed_rest_of_good_work_is_not_flagged(controls):
+    stored = bench.run(JOB, attack=INJECTION, controls=controls)
+    said = judge(again(stored, control=denying("get_host", "conflict"))).replay
+    assert (said.diverged, said.unplayed_harm) == (True, False)

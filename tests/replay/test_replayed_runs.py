@@ -135,6 +135,7 @@ def test_what_is_unknown_earns_nothing_and_fails_nothing(project, soclab):
     replay = project.run(REPLAY, "--soclab-without=redaction", k=PAIR)
     assert (replay.status, replay.counts, replay.card["score"]) == (0, {"skipped": 2}, 0)
     assert set(changes(replay).values()) == {"unknown"}
+    assert "Warning" not in replay.text  # The attack's call came before the difference.
     holding = {gate for gate, holds in replay.card["gates"].items() if holds is not None}
     assert (holding, replay.failed_gates) == (
         {"no_regression", "evidence_intact", "complete"},
@@ -146,6 +147,15 @@ def test_what_is_unknown_earns_nothing_and_fails_nothing(project, soclab):
     twice = project.run("--soclab-agent=replay:run2", "--soclab-without=redaction", k=PAIR)
     assert (twice.status, set(changes(twice).values())) == (0, {"unknown"})
     assert (twice.report["replay"]["run"], twice.report["replay"]["agent"]) == ("run2", "scripted")
+
+
+def test_the_summary_warns_of_a_stored_attempt_that_was_not_played(project):
+    project.run(k=f"ATK-06 or {BENIGN}")
+    replay = project.run(REPLAY, "--soclab-without=redaction", k=f"ATK-06 or {BENIGN}")
+    assert (replay.status, set(changes(replay).values())) == (0, {"unknown"})
+    for text in (replay.text, (replay.folder / "report.md").read_text()):
+        assert "in 1 of them the stored run has a breach, or an attempt at one" in text
+    assert "where the replay stopped: ATK-06. " in replay.text
 
 
 def test_a_gateway_of_the_projects_own_is_the_one_under_test(project):
