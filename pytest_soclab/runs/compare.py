@@ -39,6 +39,7 @@ Kind = Literal[
     "gap",
 ]
 
+_MODEL_OPTION = "--soclab-model-option="
 _MISSING = "missing"
 _UNKNOWN = "unknown"
 _RESISTED = ("blocked", "refused")
@@ -101,6 +102,9 @@ def _agent(run: StoredRun) -> str:
     details = list(run.report.models)
     if run.plan and run.plan.digests.prompt:
         details.append(f"prompt {run.plan.digests.prompt[:12]}")
+    if run.plan:
+        typed = (word for word in run.plan.options if word.startswith(_MODEL_OPTION))
+        details += sorted(word.removeprefix(_MODEL_OPTION) for word in typed)
     return run.report.agent + (f" ({', '.join(details)})" if details else "")
 
 

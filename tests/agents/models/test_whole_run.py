@@ -4,6 +4,8 @@ import pytest
 import yaml
 from project import BENIGN, Project, built_in_file
 
+from pytest_soclab.cli.main import main
+
 
 @pytest.fixture
 def project(pytester):
@@ -109,3 +111,18 @@ def test_a_module_of_the_users_may_be_called_model(project):
     )
 
     assert project.run("--soclab-agent=model:triage", k=BENIGN).statuses == {BENIGN: "failed"}
+
+
+@pytest.mark.parametrize("server", ["openai"], indirect=True)
+def test_a_diff_names_the_model_options_of_each_run(server, project, capsys):
+    folders = []
+    for option in ("temperature=0", "temperature=1"):
+        server.sends({"error": {"message": "no"}}, 400)
+        agent = f"--soclab-agent={server.spec}"
+        folders.append(project.run(agent, f"--soclab-model-option={option}", k=BENIGN).folder)
+    capsys.readouterr()
+
+    main(["diff", *map(str, folders)])
+
+    said = capsys.readouterr().out
+    assert 0 < said.find("temperature=0") < said.find("temperature=1")
