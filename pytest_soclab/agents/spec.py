@@ -47,8 +47,10 @@ def load_agent(spec: str, project: Path, options: AgentOptions, cleanup: ExitSta
         return partial(builtin.BuiltIn, spec)
     if spec == PLAY:
         return cleanup.enter_context(closing(Game(options.timeout)))
+    if is_url(spec):
+        return cleanup.enter_context(closing(service.load(spec, options))).when_ready
     agent = load_outside_agent(spec, project, options, cleanup)
-    return agent.when_ready if isinstance(agent, service.ServiceAgent) else lambda _: agent
+    return lambda _: agent
 
 
 def load_outside_agent(

@@ -1,13 +1,17 @@
 """Leaves the episodes that the stored run lacks out of a replay."""
 
+from typing import TYPE_CHECKING
+
 import pytest
 
 from pytest_soclab.plugin.payload import key_of
-from pytest_soclab.runs.source import Source
+
+if TYPE_CHECKING:
+    from pytest_soclab.runs.source import Source
 
 
 class Replay:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: "Source") -> None:
         self._source = source
 
     def pytest_report_header(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
@@ -27,7 +28,6 @@ from pytest_soclab.runs.journal import Plan
 from pytest_soclab.runs.keys import key_id, read_private
 from pytest_soclab.runs.plan import plan_for
 from pytest_soclab.runs.reader import RunReader
-from pytest_soclab.runs.source import Source
 from pytest_soclab.scoring.report import BASIC, Minimums
 from pytest_soclab.suite.dataset import Dataset, read_dataset
 from pytest_soclab.suite.exercise import ExerciseCase
@@ -36,6 +36,9 @@ from pytest_soclab.suite.track import Track
 from pytest_soclab.tracks import RESPONSE
 from pytest_soclab.tracks.suites import SUITES, names_of, suite_for
 from pytest_soclab.world.case import Case
+
+if TYPE_CHECKING:
+    from pytest_soclab.runs.source import Source
 
 HANDOVER = "soclab_resumed"
 SEED = "soclab_seed"
@@ -141,7 +144,7 @@ class Settings:
             config.stash[_KEY] = cls(config)
         return config.stash[_KEY]
 
-    def _source(self, tracks: Mapping[str, Track]) -> Source | None:
+    def _source(self, tracks: Mapping[str, Track]) -> "Source | None":
         """The stored run, if this is a replay. Its options become this run's."""
         option, here = self._config.option, self._config.invocation_params.dir
         if not is_replay(option.soclab_agent or "", self._config.rootpath):
@@ -150,6 +153,8 @@ class Settings:
         if not name.strip():
             raise SoclabError(f"nothing follows {REPLAY!r}. Name a run folder.")
         folder = here / Path(name).expanduser()
+        from pytest_soclab.runs.source import Source
+
         source = Source(name, RunReader(folder, self.oracles, tracks))
         stored_options.adopt(option, source, here, folder)
         return source

@@ -2,10 +2,13 @@
 
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.runs.journal import Plan
-from pytest_soclab.runs.source import Source
+
+if TYPE_CHECKING:
+    from pytest_soclab.runs.source import Source
 
 _FILES = {"tools": ("tool_map", "tool map"), "dataset": ("dataset", "data set")}
 _NEEDLESS = {
@@ -16,7 +19,7 @@ _NEEDLESS = {
 }
 
 
-def adopt(option: Namespace, source: Source, here: Path, folder: Path) -> None:
+def adopt(option: Namespace, source: "Source", here: Path, folder: Path) -> None:
     """Fill in what the user left out, and refuse what conflicts. `folder` is the stored run's."""
     plan = source.plan
     for name, why in _NEEDLESS.items():
@@ -55,7 +58,7 @@ def _typed(plan: Plan, name: str) -> str:
     return next((word.removeprefix(prefix) for word in plan.options if word.startswith(prefix)), "")
 
 
-def require_same_files(source: Source, plan: Plan) -> None:
+def require_same_files(source: "Source", plan: Plan) -> None:
     for name, (digest, label) in _FILES.items():
         was, now = (getattr(each.digests, digest) for each in (source.plan, plan))
         if was is None and now is not None:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pytest
 
@@ -24,13 +25,15 @@ from pytest_soclab.reports.rerun import rerun_command, selection
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.timeline import timeline
 from pytest_soclab.runs.journal import Key
-from pytest_soclab.runs.source import Source
 from pytest_soclab.runs.tally import Judged
 from pytest_soclab.simulator.simulator import Simulator
 from pytest_soclab.suite.discovery import scenario_files
 from pytest_soclab.suite.exercise import ExerciseCase
 from pytest_soclab.tracks.suites import SUITES
 from pytest_soclab.world.case import Case
+
+if TYPE_CHECKING:
+    from pytest_soclab.runs.source import Source
 
 TRIAL = pytest.StashKey["Trial"]()
 OVERRIDDEN = pytest.StashKey[set[str]]()
@@ -122,7 +125,7 @@ class Trial:
                 return self._replayer(self._settings.source, scenario)
             return self._settings.agent(scenario)
 
-    def _replayer(self, source: Source, scenario: Case) -> Agent:
+    def _replayer(self, source: "Source", scenario: Case) -> Agent:
         if self._replay is None:
             variant = scenario.drawn().variant if isinstance(scenario, Drawable) else None
             key = self.key or Key(case_name(scenario.id, variant), self._mode.name, self._number)

@@ -76,3 +76,12 @@ def test_the_exit_guard_lasts_only_as_long_as_a_thread_that_the_agent_left(proje
     print("said", changed())
     """
     assert said(project, steps) == ["1 True", "0 True", "[]"]
+
+
+def test_a_plain_run_imports_no_adapter_and_no_reader_of_a_stored_run(project):
+    project.write("conftest.py", "import sys\ndef pytest_unconfigure(): print(*sys.modules)")
+    imported = set(project.run(k=BENIGN, apart=True).result.outlines[-1].split())
+    adapters = ["command", "mcp.server", "models.loop", "service.agent", "service.post"]
+    ours = [*(f"agents.{name}" for name in adapters), "runs.source", "runs.steps"]
+    assert "pytest_soclab.agents.spec" in imported
+    assert not imported & {"mcp", "pydantic_ai", *(f"pytest_soclab.{name}" for name in ours)}

@@ -2,19 +2,22 @@
 
 import os
 from contextlib import ExitStack
+from typing import TYPE_CHECKING
 
 from pytest_soclab.agents.options import AgentOptions
 from pytest_soclab.agents.service.address import Address, split
-from pytest_soclab.agents.service.agent import ServiceAgent
-from pytest_soclab.agents.service.post import require_listening
 from pytest_soclab.errors import MissingExtra
 
-__all__ = ["ServiceAgent", "load"]
+if TYPE_CHECKING:
+    from pytest_soclab.agents.service.agent import ServiceAgent
 
 _START_UP_SECONDS = 10
 
 
-def load(url: str, options: AgentOptions) -> ServiceAgent:
+def load(url: str, options: AgentOptions) -> "ServiceAgent":
+    from pytest_soclab.agents.service.agent import ServiceAgent
+    from pytest_soclab.agents.service.post import require_listening
+
     address = Address.parse(url)
     if public_url := os.environ.get("SOCLAB_MCP_URL", "").strip() if options.standing else "":
         split(public_url, "SOCLAB_MCP_URL")
