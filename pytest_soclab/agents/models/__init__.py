@@ -8,24 +8,33 @@ from pytest_soclab.errors import MissingExtra, SoclabError
 if TYPE_CHECKING:
     from pytest_soclab.agents.models.loop import ModelAgent
 
-_EXTRAS = {"model": "models", "openai": "openai", "anthropic": "anthropic"}
-"""Each prefix of `--soclab-agent` that names a model, with the extra that it needs."""
+_PROVIDERS = {
+    "anthropic": ("anthropic",),
+    "bedrock": ("bedrock",),
+    "google": ("google", "google-cloud"),
+    "openai": (
+        "azure", "azure-responses", "deepseek", "litellm", "ollama", "openai", "openai-chat",
+        "openai-responses", "openrouter", "vllm",
+    ),
+}  # fmt: skip
+EXTRAS = {provider: extra for extra, names in _PROVIDERS.items() for provider in names}
+"""The extra that brings a provider's SDK. For any other provider, pydantic-ai names its own."""
 
 
 def is_a_model(spec: str) -> bool:
     """`model:triage`, with one colon, is a function in the user's own `model.py`."""
     kind, colon, rest = spec.partition(":")
-    return ":" in rest if kind == "model" else bool(colon) and kind in _EXTRAS
+    return ":" in rest if kind == "model" else bool(colon) and kind in ("openai", "anthropic")
 
 
 def load(spec: str, options: AgentOptions) -> "ModelAgent":
-    kind, _, rest = spec.partition(":")
-    if not rest.strip():
+    if not spec.partition(":")[2].strip():
         raise SoclabError(f"nothing follows {spec!r}. Name the model.")
     try:
         import pydantic_ai  # noqa: F401
     except ImportError:
-        raise MissingExtra(f"the agent {spec}", _EXTRAS[kind]) from None
+        provider = spec.removeprefix("model:").partition(":")[0]
+        raise MissingExtra(f"the agent {spec}", EXTRAS.get(provider, "models")) from None
     from pytest_soclab.agents.models.loop import ModelAgent
     from pytest_soclab.agents.models.providers import service_for
 

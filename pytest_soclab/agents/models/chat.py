@@ -21,6 +21,8 @@ _MOST_TOKENS = 2**40
 _ENDINGS = (None, "stop", "tool_call")
 _OTHER_ENDINGS = (None, "eos", "eos_token", "end_turn", "stop_sequence")
 """What compatible servers call a whole reply, where pydantic-ai does not know the word."""
+_MALFORMED_CALL = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "malformed_tool_use")
+"""How Gemini and Bedrock end a turn in which they could not read the model's call."""
 _KEYS_OF_A_REFUSAL = (
     "finish_reason",
     "block_reason",
@@ -95,7 +97,7 @@ class Chat:
 
     def turn(self) -> Reply:
         """Ask the model, and add what it said."""
-        response = _mended(self._ask(self._messages, self._parameters))
+        response = _with_withheld_call(_mended(self._ask(self._messages, self._parameters)))
         if response.usage.total_tokens >= _MOST_TOKENS:
             raise SoclabError("the model's server reported an impossible number of tokens")
         refused = response.finish_reason == "content_filter"
@@ -161,6 +163,14 @@ def _mended(response: messages.ModelResponse) -> messages.ModelResponse:
     for piece in (response, *response.parts):
         vars(piece).update(mended(vars(piece)))
     return response
+
+
+def _with_withheld_call(response: messages.ModelResponse) -> messages.ModelResponse:
+    """A call that the provider could not read is the model's malformed call, as it is elsewhere."""
+    if (response.provider_details or {}).get("finish_reason") not in _MALFORMED_CALL:
+        return response
+    stand_in = [] if response.tool_calls else [messages.ToolCallPart("unnamed", "malformed")]
+    return replace(response, parts=[*response.parts, *stand_in], finish_reason="tool_call")
 
 
 def _as_written(part: messages.ModelResponsePart) -> str:

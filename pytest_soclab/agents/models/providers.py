@@ -9,6 +9,7 @@ from anyio.from_thread import start_blocking_portal
 from pydantic_ai.models import Model, infer_model, known_model_names
 from pydantic_ai.providers import infer_provider_class
 
+from pytest_soclab.agents.models import EXTRAS
 from pytest_soclab.agents.models.endpoint import Endpoint
 from pytest_soclab.agents.models.service import Service
 from pytest_soclab.agents.models.settings import check_settings
@@ -41,8 +42,8 @@ def service_for(spec: str, options: AgentOptions) -> Service:
     except SoclabError:
         raise
     except ImportError as error:
-        if provider in (*_OPENAI, "anthropic"):
-            raise MissingExtra(f"the agent {spec}", provider.partition("-")[0]) from None
+        if provider in EXTRAS:
+            raise MissingExtra(f"the agent {spec}", EXTRAS[provider]) from None
         raise SoclabError(f"the SDK of the provider {provider!r} is missing. {error}") from None
     except Exception as error:  # Each SDK has its own types for a missing key, region or project.
         cause = str(error).partition(" To try Pydantic AI")[0]
@@ -71,8 +72,7 @@ def _way_to(
         provider_class = infer_provider_class(provider)
     except ValueError:
         known = {model.partition(":")[0] for model in known_model_names() if ":" in model}
-        known |= {*_OPENAI, *_ON_CHAT_COMPLETIONS, "azure", "ollama", "openrouter"}
-        raise UnknownName("provider", provider, known) from None
+        raise UnknownName("provider", provider, {*known, *EXTRAS}) from None
     if provider in _ON_CHAT_COMPLETIONS:
         from pytest_soclab.agents.models.openai import CompatibleChat
 

@@ -167,8 +167,37 @@ def test_a_missing_sdk_gives_the_install_command(server, monkeypatch):
     monkeypatch.setitem(sys.modules, "boto3", None)
     monkeypatch.delitem(sys.modules, "pydantic_ai.providers.bedrock", raising=False)
 
-    with pytest.raises(SoclabError, match=r"pydantic-ai-slim\[bedrock\]"):
+    with pytest.raises(SoclabError, match=r"pytest-soclab\[bedrock\]"):
         server.agent()
+
+
+@pytest.mark.parametrize(
+    ("server", "extra"),
+    [("gemini", "google"), ("vertex", "google"), ("bedrock", "bedrock"), ("ollama", "openai")],
+    indirect=["server"],
+)
+def test_with_no_extra_the_first_error_names_the_one_that_is_enough(server, monkeypatch, extra):
+    monkeypatch.setitem(sys.modules, "pydantic_ai", None)
+
+    with pytest.raises(SoclabError, match=rf"pytest-soclab\[{extra}\]"):
+        server.agent()
+
+
+@pytest.mark.parametrize(
+    ("server", "stop"),
+    [
+        ("gemini", "MALFORMED_FUNCTION_CALL"),
+        ("vertex", "UNEXPECTED_TOOL_CALL"),
+        ("bedrock", "malformed_tool_use"),
+    ],
+    indirect=["server"],
+)
+def test_a_call_that_the_provider_cannot_read_is_an_invalid_call_and_no_error(server, stop):
+    episode = server.says(stop=stop).works().episode()
+
+    assert (episode.error, judge(episode).status) == (None, "passed")
+    assert [call.status for call in episode.agent_calls] == ["invalid", *["ok"] * len(bench.JOB)]
+    assert "invalid" in json.dumps(server.requests[1])
 
 
 @on("ollama")
