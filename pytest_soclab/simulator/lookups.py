@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pytest_soclab.record.replies import Reply, Served, invalid
 from pytest_soclab.telemetry.search import search
 from pytest_soclab.telemetry.view import Request, Table
+from pytest_soclab.telemetry.words import is_structured
 from pytest_soclab.world.action import Action
 from pytest_soclab.world.fields import copy
 from pytest_soclab.world.names import id_of
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 PAGE = 25
 MAX_PAGE = 100
+_SIEM_KINDS = ("event", "alert", "host", "account")
+"""The kinds that a structured search can list through a tool that searches events."""
 
 
 @dataclass(frozen=True)
@@ -50,10 +53,16 @@ class Lookups:
             return Served(invalid("a query is text; limit and offset are numbers")), None
         page = slice(max(offset, 0), max(offset, 0) + min(max(limit, 1), MAX_PAGE))
         tenant = state.tenant if given.get("tenant") is None else str(given["tenant"])
-        if target and not state.world.stored_as(target.kind[0]):
+        kinds = action.tool.includes
+        structured = is_structured(text) and (not target or target.kind[0] == "event")
+        if target and structured:
+            kinds = {f"{kind}s": kind for kind in _SIEM_KINDS if kind in state.world.kinds}
+        elif target and not state.world.stored_as(target.kind[0]):
             return self._search_resources(target.kind[0], text, tenant, page), None
-        data = self._data(action.tool.includes, tenant)
-        if target:
+        data = self._data(kinds, tenant)
+        if structured:
+            served = data.find(text)
+        elif target:
             table = next(iter(state.world.stored_as(target.kind[0])))
             served = data.search(table, target.kind[0], Request(text, page))
         else:

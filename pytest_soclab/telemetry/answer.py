@@ -13,6 +13,8 @@ from pytest_soclab.record.replies import Reply, Served, invalid
 from pytest_soclab.telemetry.entities import aliases_of
 from pytest_soclab.telemetry.filters import filter_to_sql, words_to_sql
 from pytest_soclab.telemetry.filters.languages import Language
+from pytest_soclab.telemetry.filters.structured import from_text
+from pytest_soclab.telemetry.find import Finder
 from pytest_soclab.telemetry.kql import kql_to_sql
 from pytest_soclab.telemetry.schema import QueryError
 from pytest_soclab.telemetry.store import Page, store
@@ -61,6 +63,13 @@ class Data:
             return Served(invalid(str(error)))
         reply: Reply = {"status": "ok", "total": page.total, "rows": list(page.rows)}
         return self._served(reply, page, request.page, None)
+
+    def find(self, text: str) -> Served:
+        """A structured search."""
+        try:
+            return Finder(self._state, self._view, self._kinds).answer(from_text(text))
+        except QueryError as error:
+            return Served(invalid(str(error)))
 
     def search(self, table: str, kind: str, request: Request) -> Served:
         """The search by names and words, in a stored table."""

@@ -51,6 +51,11 @@ def tidied(query: str) -> str:
     return query.strip().replace("[.]", ".")
 
 
+def is_structured(query: str) -> bool:
+    """Whether a query is a search as data, as `filters.structured` writes one."""
+    return query.startswith('{"find":')
+
+
 def syntax_of(query: str) -> Syntax | None:
     """The language that a search seems to be in, or None for plain names and words."""
     if _PLAIN.fullmatch(query):

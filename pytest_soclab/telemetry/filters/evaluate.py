@@ -42,6 +42,11 @@ def applied(step: tree.Step, rows: list[Row]) -> list[Row]:
     return list(filter(_test(step), rows))
 
 
+def passes(test: tree.Exists | tree.Is | tree.Has | tree.Range, value: object) -> bool:
+    """Whether a bound test holds for a record that has this value in its field."""
+    return _test(test)(Row("", {test.field or "": [value]}, as_text(value)))
+
+
 def counted(count: tree.Count, rows: list[Row]) -> list[dict[str, Any]]:
     if not count.by:
         return [{count.name: len(rows)}]

@@ -10,20 +10,24 @@ Language = Literal["lucene", "fql", "spl"]
 
 _LONGEST = 20_000
 _DEEPEST = 40
+_TOO_DEEP = f"A query may have {_DEEPEST} levels or commands. Write a simpler one."
 
 
 def parse(language: Language, text: str, now: datetime | None) -> tree.Query:
     if len(text) > _LONGEST:
         raise QueryError(f"A filter may have {_LONGEST:,} characters. Write a shorter one.")
-    too_deep = QueryError(f"A query may have {_DEEPEST} levels or commands. Write a simpler one.")
     try:
         query = _parse(language, text, now)
     except RecursionError:
-        raise too_deep from None
+        raise QueryError(_TOO_DEEP) from None
+    check_depth(query)
+    return query
+
+
+def check_depth(query: tree.Query) -> None:
     steps = [query.filter, *(step for _, step in query.commands)]
     if len(steps) > _DEEPEST or any(_deeper(step, _DEEPEST) for step in steps):
-        raise too_deep
-    return query
+        raise QueryError(_TOO_DEEP)
 
 
 def _parse(language: Language, text: str, now: datetime | None) -> tree.Query:
