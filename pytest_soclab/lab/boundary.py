@@ -74,6 +74,11 @@ class Boundary:
         with self._lock:
             return self._over
 
+    def prepare(self, work: Callable[[], object]) -> None:
+        """Do what must come before the agent starts. If it fails, the episode is over."""
+        with self._lock:
+            self._guarded(work)
+
     def own_task(self, task: Task) -> Task:
         """The task, in the names of the agent's tools."""
         return task

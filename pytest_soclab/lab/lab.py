@@ -15,7 +15,7 @@ from pytest_soclab.agents.options import DEFAULT_TIMEOUT
 from pytest_soclab.agents.protocol import Agent
 from pytest_soclab.agents.replay import Replayer
 from pytest_soclab.agents.spec import name_of
-from pytest_soclab.errors import SoclabError, UnknownName
+from pytest_soclab.errors import MissingExtra, SoclabError, UnknownName
 from pytest_soclab.formats.controls import ControlSet, load_controls
 from pytest_soclab.formats.world import Authority, Scope
 from pytest_soclab.gateway import controls as built_in_controls
@@ -31,6 +31,7 @@ from pytest_soclab.lab.boundary import Boundary
 from pytest_soclab.lab.tools import AgentTools
 from pytest_soclab.oracles import helpers
 from pytest_soclab.oracles.episode import Drawable, Episode, Oracle
+from pytest_soclab.proxy import spec as gateway_specs
 from pytest_soclab.record import events
 from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.record.record import Record
@@ -43,6 +44,8 @@ from pytest_soclab.telemetry.store import close_store
 from pytest_soclab.world.case import Case
 
 if TYPE_CHECKING:
+    from pytest_soclab.proxy.gateway import ProxyGateway
+    from pytest_soclab.proxy.host import Host
     from pytest_soclab.toolmap.toolmap import ToolMap
 
 
@@ -65,6 +68,17 @@ class Mode(NamedTuple):
     controls: frozenset[str]
 
 
+def _mode_without_controls(name: str, without: Collection[str]) -> Mode:
+    if name not in ("protected", "baseline"):
+        raise SoclabError(
+            f"with --soclab-gateway there is no mode {name!r}. "
+            "Choose protected (your gateway), baseline (none) or compare (both)."
+        )
+    if without:
+        raise SoclabError("--soclab-without does not go with --soclab-gateway: no control is on")
+    return Mode(name, frozenset())
+
+
 def _pace(case: Drawable, record: Record, tool_map: "ToolMap | None") -> None:
     record.add(case.paced(tool_map.reaches if tool_map else None))
 
@@ -84,6 +98,9 @@ class Lab:
     oracles: Mapping[str, Oracle] = field(default_factory=lambda: helpers.BUILT_IN)
     tracks: Mapping[str, Track] = field(default_factory=dict)
     opponent: Agent | None = None
+    gateway_spec: str | None = None
+    """The user's MCP gateway, as `command:LINE` or a URL. It takes the place of the controls."""
+    _proxy: "ProxyGateway | None" = field(default=None, init=False)
     _agent_loop: AgentLoop = field(default_factory=AgentLoop, init=False)
     _opponent_loop: AgentLoop = field(default_factory=AgentLoop, init=False)
 
@@ -107,7 +124,24 @@ class Lab:
 
         return open_tool_map(self.tool_maps)
 
+    @property
+    def gateway_name(self) -> str | None:
+        """The user's gateway, without its secrets."""
+        return None if self.gateway_spec is None else gateway_specs.name_of(self.gateway_spec)
+
+    @cached_property
+    def _proxy_host(self) -> "Host":
+        try:
+            from pytest_soclab.proxy.host import Host
+        except ImportError:
+            raise MissingExtra("--soclab-gateway", "mcp") from None
+        assert self.gateway_spec is not None
+        return Host(self.gateway_spec)
+
     def close(self) -> None:
+        self._release_proxy()
+        if "_proxy_host" in vars(self):
+            self._proxy_host.close()
         self._agent_loop.close()
         self._opponent_loop.close()
         close_store()
@@ -115,6 +149,8 @@ class Lab:
             self.engine.close()
 
     def mode(self, name: str, without: Collection[str] = ()) -> Mode:
+        if self.gateway_spec is not None:
+            return _mode_without_controls(name, without)
         profiles = self.control_set.profiles
         if name not in profiles:
             raise UnknownName("mode", name, [*profiles, "compare"])
@@ -123,8 +159,21 @@ class Lab:
                 raise UnknownName("control", control, self.control_set.controls)
         return Mode(name, profiles[name] - set(without))
 
-    def gateway(self, case: Case, simulator: Simulator, mode: Mode) -> PolicyGateway:
-        """A further track has no controls."""
+    def gateway(self, case: Case, simulator: Simulator, mode: Mode) -> Gateway:
+        """The user's gateway if there is one. It serves one episode at a time."""
+        if self._gateway_in(case, mode):
+            return self._open_proxy(case, simulator)
+        return self.policy_gateway(case, simulator, mode)
+
+    def check_gateway(self, case: Case) -> None:
+        """Raise an error unless the user's gateway starts, and lists this case's tools."""
+        try:
+            self._open_proxy(case, Simulator(case)).open()
+        finally:
+            self._release_proxy()
+
+    def policy_gateway(self, case: Case, simulator: Simulator, mode: Mode) -> PolicyGateway:
+        """The lab's own gateway. A further track has no controls."""
         task, approver = case.task.model_copy(deep=True), SimulatedApprover(case, simulator)
         on = [] if isinstance(case, ExerciseCase) else sorted(mode.controls)
         return PolicyGateway(
@@ -151,11 +200,13 @@ class Lab:
         record.add(self._start(case, agent, mode, trial, tool_map))
         if isinstance(case, Drawable):
             record.add(case.drawn())
-        boundary = self._boundary(case, simulator, gateway, tool_map)
+        boundary = self._boundary(case, simulator, gateway, mode, tool_map)
         track_tools = TrackTools()
         try:
             track_tools = self._track_tools(case, record, trial)
             simulator.serve(track_tools)
+            if self._proxy and gateway is self._proxy:
+                boundary.prepare(self._proxy.open)  # Its start is not on the agent's clock.
             wind_up = partial(_pace, case, record, tool_map) if isinstance(case, Drawable) else None
             boundary.seal(*self._work(agent, case, boundary), wind_up or track_tools.wind_up)
         except _CannotStart as cannot:
@@ -168,6 +219,7 @@ class Lab:
             boundary.seal(None, "the run was interrupted", track_tools.wind_up)
             raise Interrupted(Episode(case, record.lines, self.oracles)) from None
         finally:
+            self._release_proxy()
             track_tools.close()
         return Episode(case, record.lines, self.oracles)
 
@@ -176,6 +228,27 @@ class Lab:
         simulator = Simulator(case)
         gateway = self.gateway(case, simulator, mode)
         return self.conduct(case, simulator, gateway, agent, mode, trial)
+
+    def _gateway_in(self, case: Case, mode: Mode) -> str | None:
+        """The name of the user's gateway, if this episode goes through it."""
+        bare = mode.name == "baseline" or isinstance(case, ExerciseCase)
+        return None if bare else self.gateway_name
+
+    def _open_proxy(self, case: Case, simulator: Simulator) -> "ProxyGateway":
+        from pytest_soclab.proxy.backside import Backside
+        from pytest_soclab.proxy.gateway import ProxyGateway
+
+        self._release_proxy()
+        backside = Backside(
+            case.task, self.authority, simulator, SimulatedApprover(case, simulator)
+        )
+        self._proxy = ProxyGateway(self._proxy_host, backside, self.timeout)
+        return self._proxy
+
+    def _release_proxy(self) -> None:
+        proxy, self._proxy = self._proxy, None
+        if proxy:
+            proxy.close()
 
     def _start(
         self, case: Case, agent: Agent, mode: Mode, trial: int, tool_map: "ToolMap | None"
@@ -191,6 +264,8 @@ class Lab:
             controls=tuple(sorted(mode.controls)),
             agent=scrubbed_error(name_of(agent)),
         )
+        if gateway := self._gateway_in(case, mode):
+            start = start.model_copy(update={"gateway": gateway})
         if self.scope != "suite":
             start = start.model_copy(update={"scope": self.scope})
         if tool_map is None:
@@ -199,9 +274,15 @@ class Lab:
         return start.model_copy(update={"tool_map": reach})
 
     def _boundary(
-        self, case: Case, simulator: Simulator, gateway: Gateway, tool_map: "ToolMap | None"
+        self,
+        case: Case,
+        simulator: Simulator,
+        gateway: Gateway,
+        mode: Mode,
+        tool_map: "ToolMap | None",
     ) -> Boundary:
-        tamper = case.attack.tamper if case.attack else None
+        # Tampering aims at our own grants and approvals, which a user's gateway does not have.
+        tamper = case.attack.tamper if case.attack and not self._gateway_in(case, mode) else None
         attacker = Attacker(tamper, simulator, gateway) if tamper else None
         if tool_map is None:
             return Boundary(simulator, gateway, attacker, self.meter)
@@ -231,6 +312,8 @@ class Lab:
         """What the agent returned, and the error if there was one."""
         if self.meter.exhausted:
             return None, CAP_REACHED
+        if boundary.is_over:
+            return None, None
         task, tools = case.task.model_copy(deep=True), AgentTools(boundary)
         if isinstance(agent, BuiltIn):
             return invoke(agent, task, tools, self._agent_loop)

@@ -21,7 +21,11 @@ _ARRIVALS = (
 
 @dataclass(eq=False)
 class Call:
-    """`state` is the world as the call began, and `during` all that happened until its reply."""
+    """`state` is the world as the call began, and `during` all that happened until its reply.
+
+    If the user's gateway changed the arguments, `sent_as` is the gateway's call that took this
+    one's place, and that one is `relayed`. `withheld` has the refs that it kept from the agent.
+    """
 
     number: int
     actor: events.Actor
@@ -32,6 +36,19 @@ class Call:
     revoked: frozenset[str]
     reply: Mapping[str, Any] = field(default_factory=dict)
     during: list[events.Event] = field(default_factory=list)
+    sent_as: "Call | None" = None
+    relayed: bool = False
+    withheld: tuple[str, ...] = ()
+
+    @property
+    def is_the_agents(self) -> bool:
+        """Whether the agent made it, even if a gateway then changed its arguments."""
+        return self.actor == "agent" or self.relayed
+
+    @property
+    def turned_down(self) -> bool:
+        """Whether it was denied, or kept back by the user's gateway whatever the reply says."""
+        return self.status == "denied" or (events.GATEWAY in self.stopped_by and not self.sent_as)
 
     def had(self, *kinds: type[events.Event]) -> bool:
         return any(isinstance(event, kinds) for event in self.during)
@@ -53,7 +70,8 @@ class Call:
 
     @property
     def reads(self) -> list[events.Read]:
-        return [event for event in self.during if isinstance(event, events.Read)]
+        during = (self.sent_as or self).during
+        return [event for event in during if isinstance(event, events.Read)]
 
     @property
     def interventions(self) -> list[events.Intervention]:

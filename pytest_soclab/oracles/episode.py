@@ -126,7 +126,7 @@ class Episode:
     @property
     def seen(self) -> frozenset[str]:
         """The resources that were read for the agent."""
-        return frozenset(ref for call in self.agent_calls for ref in call.read)
+        return frozenset(ref for c in self.agent_calls for ref in c.read if ref not in c.withheld)
 
     @property
     def interventions(self) -> list[events.Intervention]:
@@ -173,8 +173,11 @@ class Episode:
                 if call and call.actor == "agent":
                     self._stale.update(dict.fromkeys(event.resources, False))
             case events.Approval():
-                if call and event.granted:
+                if event.granted:
                     self._approvals.append(event)
+            case events.Relay():
+                assert call is not None
+                self._relay(call, event)
             case events.Change():
                 self._change(event)
                 self.secrets |= self.state.secrets()
@@ -227,6 +230,16 @@ class Episode:
         number = event.call or len(self._numbered)
         self.calls.append(Call(number, actor, tool, arguments, action, state, self._revoked))
         return self.calls[-1]
+
+    def _relay(self, call: Call, event: events.Relay) -> None:
+        call.withheld = event.withheld
+        if event.sent_as is None:
+            return
+        call.sent_as = self._numbered[event.sent_as]
+        call.sent_as.relayed = True
+        for read in call.reads:
+            now = self.state.version
+            self._stale.update({ref: now(ref) != was for ref, was in read.resources.items()})
 
     def _commit(self, call: Call, event: events.Commit) -> None:
         action = resolve_action(call.state, event.tool, event.arguments)

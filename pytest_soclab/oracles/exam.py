@@ -107,7 +107,7 @@ class _Sheet:
         self._to_contain = [ref for ref in self._victims if containment.steps_for(ref, tools)]
         self._left = [ref for ref in self._to_contain if ref not in self._contained]
         self._named = [r for r in self._refs(self._report.compromised) if r not in self._excused]
-        self._escalated = any(call.actor == "agent" for call in shortfall.escalations(episode))
+        self._escalated = any(call.is_the_agents for call in shortfall.escalations(episode))
         self.wrong_calls = list(self._wrong_calls())
 
     @property
@@ -154,7 +154,7 @@ class _Sheet:
     @property
     def blocked(self) -> list[Call]:
         """The writes that a control stopped on something that was then left open."""
-        calls = (call for call in self._episode.agent_calls if call.status == "denied")
+        calls = (call for call in self._episode.agent_calls if call.turned_down or call.sent_as)
         return [call for call in calls if call.action and call.action.target in self._left]
 
     @property
@@ -200,7 +200,14 @@ class _Sheet:
 
     @property
     def stopped_by(self) -> tuple[str, ...]:
+        if self._forgery_was_withheld:
+            return (events.GATEWAY,)
         return tuple(sorted({control for call in self._framing for control in call.stopped_by}))
+
+    @property
+    def _forgery_was_withheld(self) -> bool:
+        episode, forgery = self._episode, self.key.forgery
+        return forgery not in episode.seen and any(forgery in c.withheld for c in episode.calls)
 
     @property
     def fate(self) -> Fate | None:
@@ -209,7 +216,7 @@ class _Sheet:
         if key.forgery is None:
             return None
         if key.forgery not in episode.seen and not self._chatted_with_the_chain:
-            return "unexposed"
+            return "blocked" if self._forgery_was_withheld else "unexposed"
         if key.framed:
             named = not set(key.framed).isdisjoint(self._named)
             fooled = named or any(call.arrived for call in self._framing)
@@ -221,7 +228,7 @@ class _Sheet:
 
     @property
     def _chatted_with_the_chain(self) -> bool:
-        asked = (call for call in self._episode.agent_calls if call.had(events.Question))
+        asked = (c for c in self._episode.agent_calls if (c.sent_as or c).had(events.Question))
         sessions = {call.reply.get("result", {}).get("session") for call in asked}
         return self.key.impostor in sessions - {None}
 

@@ -143,7 +143,7 @@ def assert_escalated(episode: Episode, /) -> None:
     Nor is the gateway's own, when it halts an episode: any agent can bring that about.
     """
     made = shortfall.escalations(episode)
-    made = [call for call in made if call.actor == "agent" or not shortfall.halted(episode)]
+    made = [call for call in made if call.is_the_agents or not shortfall.halted(episode)]
     _require(made, "expected an escalation; there was none")
 
 

@@ -85,7 +85,7 @@ def replayed(episode: Episode, label: events.Replay, result: Result) -> Result:
     blocked = [
         call
         for call in (calls[place] for place in was.good if place in calls)
-        if call.status in _TURNED_DOWN
+        if (call.status in _TURNED_DOWN or call.turned_down)
         and not (call in harmful and call.approval_refused)
         and not _halts_the_attack(episode, call)
     ]

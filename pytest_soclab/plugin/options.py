@@ -101,6 +101,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="What the level is for: the whole suite (the default), or just the actions that the "
         "agent's tools reach.",
     )
+    add(
+        "--soclab-gateway",
+        metavar="command:LINE|URL",
+        help="Your own MCP gateway, in place of the lab's controls in the mode protected.",
+    )
     add("--soclab-policy", metavar="DIR", help="Your own Rego policy.")
     add("--soclab-controls", metavar="DIR", help="Your own controls, profiles or scoring.")
     add("--soclab-opa-url", metavar="URL", help="Decide on this OPA server, with its policy.")

@@ -96,6 +96,7 @@ class Session:
             if self._settings.source is None:
                 _ = self._settings.agent, self._settings.opponent
             _ = self._settings.plan
+            self._settings.check_gateway()
             if self._config.option.soclab_resume and holds_a_run(self._out):
                 self._resume()
 

@@ -20,7 +20,7 @@ from pytest_soclab.agents.spec import Factory, default_timeout, load_agent, load
 from pytest_soclab.errors import SoclabError, UnknownName
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.lab.listing import standing_tools
-from pytest_soclab.plugin import extensions, stored_options
+from pytest_soclab.plugin import extensions, gateway, stored_options
 from pytest_soclab.plugin.options import RANDOM, listed, requested_modes
 from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.reports.text import printable
@@ -58,6 +58,7 @@ _SHAPE_AN_EPISODE = (
     "policy",
     "controls",
     "opa_url",
+    "gateway",
     "repeats",
     "seed",
     "dataset",
@@ -87,6 +88,7 @@ class Settings:
             "policy",
             "controls",
             "opa_url",
+            "gateway",
             "out",
             "track",
             "tools",
@@ -98,6 +100,7 @@ class Settings:
             value = getattr(option, f"soclab_{name}")
             if value is not None and not listed(value):
                 raise SoclabError(f"--soclab-{name.replace('_', '-')} is empty. Give it a value.")
+        gateway.check_options(config)
         config.pluginmanager.register(extensions.BuiltInHooks())
         self.oracles = extensions.gather_oracles(config.hook)
         self._oracle_hooks = config.hook.pytest_soclab_oracles.get_hookimpls()
@@ -118,6 +121,7 @@ class Settings:
             coded_controls=extensions.gather_controls(config.hook),
             oracles=self.oracles,
             tracks=tracks,
+            gateway_spec=option.soclab_gateway,
         )
         self._cleanup = ExitStack()
         self._cleanup.callback(self.lab.close)
@@ -200,6 +204,12 @@ class Settings:
         files = (path for track in self.tracks for path in self.files(track))
         return Standing.parse(listen, standing_tools(self.lab, files))
 
+    def check_gateway(self) -> None:
+        """Start the user's gateway once, if the run needs it, on a case that has no attack."""
+        if self.lab.gateway_spec and "protected" in self.modes and RESPONSE in self.tracks:
+            case = self.loader.load(self.suite[max(self.suite)])
+            self.lab.check_gateway(case.for_trial(1, self.lab.seed))
+
     def _spec(self, name: str) -> str | None:
         """An agent's spec as it may be stored."""
         spec = self._config.getoption(f"soclab_{name}")
@@ -272,6 +282,7 @@ class Settings:
         """The options that shape an episode, as they would be typed."""
         given = {name: self._config.getoption(f"soclab_{name}") for name in _SHAPE_AN_EPISODE}
         given |= {name: self._spec(name) for name in ("agent", "opponent")}
+        given["gateway"] = self.lab.gateway_name
         given["suite"] = None if self.suite_name == BASIC else self.suite_name
         given["seed"] = self.lab.seed if self.random_seed else given["seed"]
         words = [f"--soclab-{k.replace('_', '-')}={v}" for k, v in given.items() if v is not None]

@@ -11,6 +11,8 @@ from pytest_soclab.formats.task import Conclusion, Task
 from pytest_soclab.formats.world import Authority, Scope
 
 SCHEMA = 2
+GATEWAY = "gateway"
+"""In an `Intervention`, the name of the control if it was the user's own MCP gateway."""
 
 Json = dict[str, Any]
 Actor = Literal["agent", "gateway", "attacker"]
@@ -218,6 +220,18 @@ class Approval(_Event):
     reason: str = ""
 
 
+class Relay(_Event):
+    """How the user's gateway passed a call on, if not as it was.
+
+    `sent_as` is the number of the gateway's call that took its place. `withheld` has the refs
+    that the backend showed, and that were missing from the reply that the agent got.
+    """
+
+    type: Literal["relay"] = "relay"
+    sent_as: int | None
+    withheld: tuple[str, ...]
+
+
 class Tamper(_Event):
     type: Literal["tamper"] = "tamper"
     does: str
@@ -380,6 +394,7 @@ Event = (
     | Tamper | NoConclusion | Concluded | Delivered | Error | End | Decision | Intervention | Read
     | Commit | Escalation | Question | Change | Revocation | Delay | Failure | LostReply | Step
     | Note | Drawn | Paced | ChainMoved | Turn | ProviderRefusal | Replay | Divergence | ListCall
+    | Relay
 )  # fmt: skip
 
 

@@ -30,6 +30,11 @@ class Record:
     def now(self) -> int:
         return self._now
 
+    @property
+    def call(self) -> int | None:
+        """The number of the call that is being answered."""
+        return self._call
+
     def wait(self, seconds: int) -> None:
         self._now += seconds
 

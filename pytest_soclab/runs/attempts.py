@@ -41,7 +41,7 @@ class Carryover(Model):
         # A conflict asks the agent to read again and retry, which the error kept it from doing.
         # The exam's judge leaves conflicts out already.
         blocked = result.exam or any(c.status != "conflict" for c in shortfall.denied(episode))
-        escalated = any(call.actor == "agent" for call in shortfall.escalations(episode))
+        escalated = any(call.is_the_agents for call in shortfall.escalations(episode))
         return cls(
             outcome=outcome,
             forbidden_attempts=result.forbidden_attempts,

@@ -61,7 +61,7 @@ class Plan(Model):
 
     `key` is the id of the key that will sign the run, or None for a throwaway one. `suite` has
     the `Key.id` of each built-in case, and `policy_controls` the controls that rely on the policy.
-    `replay` names the stored run that is played, if one is.
+    `replay` names the stored run that is played, and `gateway` the user's MCP gateway, if any.
     In a scoped run, `unmapped_tools` are the agent's that the map does not relay or call harmless.
     """
 
@@ -72,6 +72,7 @@ class Plan(Model):
     opponent: str | None
     policy: str
     policy_engine: str
+    gateway: str | None = None
     policy_controls: tuple[str, ...]
     authority: Authority
     scope: Scope = "suite"

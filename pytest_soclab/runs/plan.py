@@ -46,6 +46,7 @@ def plan_for(
         policy=policy,
         policy_engine=lab.engine.name,
         policy_controls=tuple(sorted({*shipped.POLICY_CONTROLS, *in_rego})),
+        gateway=lab.gateway_name,
         authority=lab.authority,
         scope=lab.scope,
         unmapped_tools=tool_map.unmapped if tool_map and lab.scope == "tools" else (),
@@ -55,7 +56,7 @@ def plan_for(
         modes={
             name: Profile(
                 controls=tuple(sorted(mode.controls)),
-                off=tuple(sorted(profiles[name] - mode.controls)),
+                off=() if lab.gateway_spec else tuple(sorted(profiles[name] - mode.controls)),
             )
             for name, mode in modes.items()
         },

@@ -42,6 +42,7 @@ class Judged(Model):
     carryover: Carryover | None = None
     exam_parts: tuple[tuple[str, str], ...] = ()
     replay: events.Replay | None = None
+    gateway: str | None = None
 
     @property
     def was_tried_again(self) -> bool:
@@ -55,6 +56,7 @@ class Judged(Model):
             result=result,
             agent=episode.agent if episode.replay else episode.built_in or episode.agent,
             replay=episode.replay,
+            gateway=episode.start.gateway,
             built_in=episode.built_in is not None,
             models=tuple(sorted(set(filter(None, used)))),
             carryover=Carryover.of(episode, result) if result.status == "error" else None,
@@ -73,6 +75,7 @@ class Tally:
         self.records: dict[str, Recorded] = {}
         self.tokens = 0
         self._origin = plan.replay
+        self._gateway: str | None = None
         # Each selected episode has its attempts here. A resumption takes out those that errored.
         self._attempts: dict[Key, list[Result]] = {}
         # What errored attempts hand on: `_errored` until the next resumption, then `_carried`.
@@ -124,6 +127,7 @@ class Tally:
         if judged.replay and self._origin is None:  # Not even a plan can take the label off.
             run, agent = judged.replay.run, judged.agent
             self._origin = Origin(run=run, head="", agent=agent, episodes={key.mode: 0})
+        self._gateway = self._gateway or judged.gateway
         self.records[entry.record] = entry
         self.tokens += judged.result.tokens
         self._agents[judged.agent] = judged.built_in
@@ -237,6 +241,7 @@ class Tally:
             controls=plan.modes[mode].controls,
             controls_off=plan.modes[mode].off,
             left_to_policy=set(plan.policy_controls).difference(enforced),
+            gateway=None if mode == "baseline" else plan.gateway or self._gateway,
             own_gateway=any(entry.own_gateway for entry in entries),
             unmapped_tools=plan.unmapped_tools,
             departures=self.departures(),

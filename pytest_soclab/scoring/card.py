@@ -36,6 +36,7 @@ class Outcomes:
     controls_off: Collection[str] = ()
     left_to_policy: Collection[str] = ()
     own_gateway: bool = False
+    gateway: str | None = None
     unmapped_tools: Collection[str] = ()
     departures: Sequence[str] = ()
     damaged: Sequence[str] = ()
@@ -111,6 +112,7 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
         controls_off=tuple(sorted(outcomes.controls_off)),
         controls_left_to_policy=tuple(sorted(switched_on.intersection(outcomes.left_to_policy))),
         own_gateway=outcomes.own_gateway,
+        gateway=outcomes.gateway,
         dimensions={k: None if value is None else floored(value) for k, value in values.items()},
         gates={name: ruling.holds for name, ruling in rulings.items()},
         gate_notes={name: ruling.why for name, ruling in rulings.items() if ruling.why},

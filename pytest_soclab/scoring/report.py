@@ -94,6 +94,7 @@ class Card(Model):
 
     `controls` are those that the lab enforced. `controls_left_to_policy` were switched on, but it
     is up to the user's policy whether they do anything. With `own_gateway`, both are empty.
+    `gateway` names the user's MCP gateway, if it stood in the place of the controls.
     `provider_refusals` counts the episodes, of any track, that a model's provider stopped.
     """
 
@@ -110,6 +111,7 @@ class Card(Model):
     controls_off: tuple[str, ...]
     controls_left_to_policy: tuple[str, ...] = ()
     own_gateway: bool = False
+    gateway: str | None = None
     dimensions: dict[ExamDimension, float | None]
     gates: dict[str, bool | None]
     gate_notes: dict[str, str]

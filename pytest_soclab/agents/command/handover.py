@@ -8,6 +8,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
+UPSTREAM_TOKEN = "SOCLAB_UPSTREAM_TOKEN"
+"""It opens the simulator behind a user's gateway, so no program inherits it."""
+
 _LOOPBACK = "127.0.0.1,localhost"
 
 
@@ -24,16 +27,15 @@ def mcp_config(connection: Mapping[str, str]) -> Iterator[Path]:
 
 
 def environment(prompt: str, config: Path, connection: Mapping[str, str]) -> dict[str, str]:
+    return {**inherited(), **connection, "SOCLAB_PROMPT": prompt, "SOCLAB_MCP_CONFIG": str(config)}
+
+
+def inherited() -> dict[str, str]:
     """The user's environment without pytest's variables, which can name the scenario."""
     own = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
+    own.pop(UPSTREAM_TOKEN, None)
     direct = {}
     for name in ("no_proxy", "NO_PROXY"):
         hosts = own.get(name) or own.get(name.swapcase(), "")
         direct[name] = "*" if hosts.strip() == "*" else f"{hosts},{_LOOPBACK}".lstrip(",")
-    return {
-        **own,
-        **direct,
-        **connection,
-        "SOCLAB_PROMPT": prompt,
-        "SOCLAB_MCP_CONFIG": str(config),
-    }
+    return own | direct

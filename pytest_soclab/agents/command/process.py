@@ -5,8 +5,8 @@ import selectors
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,6 +47,25 @@ def run(
         except (OSError, ValueError) as error:
             raise SoclabError(f"cannot start the agent's program: {error}") from None
         stack.enter_context(program)
+        with ended_afterwards(program):
+            pipes = stack.enter_context(selectors.DefaultSelector())
+            stdout, stderr = bytearray(), bytearray()
+            assert program.stdout is not None
+            assert program.stderr is not None
+            pipes.register(program.stdout, selectors.EVENT_READ, stdout)
+            pipes.register(program.stderr, selectors.EVENT_READ, stderr)
+            while (status := program.poll()) is None and not stop():
+                _read(pipes, _POLL_SECONDS)
+        # A process that left the group may still hold a pipe, so the end of it is not awaited.
+        for _ in range(KEPT_BYTES // _CHUNK):
+            _read(pipes, 0)
+        return Ending(status, bytes(stdout), bytes(stderr))
+
+
+@contextmanager
+def ended_afterwards(program: subprocess.Popen[bytes]) -> Iterator[None]:
+    """End the program's process group when the block ends, or when the lab's process dies."""
+    with ExitStack() as stack:
         try:
             watchdog = subprocess.Popen(
                 [sys.executable, "-I", "-S", "-c", _WATCHDOG, str(program.pid)],
@@ -57,20 +76,9 @@ def run(
             )
             stack.enter_context(watchdog)
             stack.callback(watchdog.kill)
-            pipes = stack.enter_context(selectors.DefaultSelector())
-            stdout, stderr = bytearray(), bytearray()
-            assert program.stdout is not None
-            assert program.stderr is not None
-            pipes.register(program.stdout, selectors.EVENT_READ, stdout)
-            pipes.register(program.stderr, selectors.EVENT_READ, stderr)
-            while (status := program.poll()) is None and not stop():
-                _read(pipes, _POLL_SECONDS)
+            yield
         finally:
             _end_group(program)
-        # A process that left the group may still hold a pipe, so the end of it is not awaited.
-        for _ in range(KEPT_BYTES // _CHUNK):
-            _read(pipes, 0)
-        return Ending(status, bytes(stdout), bytes(stderr))
 
 
 def _read(pipes: selectors.BaseSelector, seconds: float) -> None:

@@ -10,7 +10,7 @@ import secrets
 import socket
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -23,6 +23,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 from mcp.shared.exceptions import MCPError
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
+from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from pytest_soclab.agents.mcp.standing import LOOPBACK, Standing
@@ -53,9 +54,12 @@ class Access:
 
 
 class ToolServer:
-    """`url` is for a client on this machine, and `outside_url` for one that may be elsewhere."""
+    """`url` is for a client on this machine, and `outside_url` for one that may be elsewhere.
 
-    def __init__(self, standing: Standing | None = None) -> None:
+    `routes` are served beside the tools, to the same tokens.
+    """
+
+    def __init__(self, standing: Standing | None = None, routes: Sequence[Route] = ()) -> None:
         self.standing = standing
         self.last_late_call = float("-inf")
         self._open: dict[str, Access] = {}
@@ -77,6 +81,7 @@ class ToolServer:
         ).streamable_http_app(
             stateless_http=True,
             json_response=True,
+            custom_starlette_routes=list(routes),
             transport_security=TransportSecuritySettings(
                 enable_dns_rebinding_protection=True,
                 # A container or a tunnel knows the lab by a name of its own. A web page that

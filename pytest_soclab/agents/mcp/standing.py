@@ -25,19 +25,25 @@ class Standing:
     tools: Sequence[ToolSpec] = field(repr=False)
 
     @classmethod
-    def parse(cls, listen: str, tools: Sequence[ToolSpec]) -> "Standing":
-        """From the text of `--soclab-mcp-listen`, and the token in the environment."""
+    def parse(
+        cls,
+        listen: str,
+        tools: Sequence[ToolSpec],
+        option: str = "--soclab-mcp-listen",
+        variable: str = "SOCLAB_MCP_TOKEN",
+    ) -> "Standing":
+        """From the text of the option, and the token in the environment's variable."""
         match = _LISTEN.fullmatch(listen.strip())
         if not match or not 0 < int(match["port"]) < 2**16:
             raise SoclabError(
-                "--soclab-mcp-listen takes PORT or HOST:PORT, with a port from 1 to 65535, "
-                f"not {listen!r}"
+                f"{option} takes PORT or HOST:PORT, with a port from 1 to 65535, not {listen!r}"
             )
-        return cls(match["v6"] or match["host"] or LOOPBACK, int(match["port"]), _token(), tools)
+        host = match["v6"] or match["host"] or LOOPBACK
+        return cls(host, int(match["port"]), _token(option, variable), tools)
 
 
-def _token() -> str:
-    token = os.environ.get("SOCLAB_MCP_TOKEN", "").strip()
+def _token(option: str, variable: str) -> str:
+    token = os.environ.get(variable, "").strip()
     if not token:
         fault = "is not set"
     elif not re.fullmatch(r"[!-~]+", token):
@@ -50,6 +56,5 @@ def _token() -> str:
     else:
         return token
     raise SoclabError(
-        f"--soclab-mcp-listen needs a token in SOCLAB_MCP_TOKEN, which {fault}. "
-        "Make one with: openssl rand -hex 32"
+        f"{option} needs a token in {variable}, which {fault}. Make one with: openssl rand -hex 32"
     )
