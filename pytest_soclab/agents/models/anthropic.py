@@ -33,5 +33,8 @@ class _Compatible(AnthropicModel):
         if not isinstance(response.content, list):
             body = response.to_dict(warnings=False)
             raise ModelInvalidResponseError(self.model_name, "no content", body=body)
+        response.content = [
+            block for block in response.content if block.type != "text" or block.text is not None
+        ]
         response.usage = response.usage or BetaUsage(input_tokens=0, output_tokens=0)
         return super()._process_response(response, *rest, **more)

@@ -19,7 +19,9 @@ from pytest_soclab.record.credentials import scrubbed_error
 _LONGEST_REASON = 500
 _MOST_TOKENS = 2**40
 _ENDINGS = (None, "stop", "tool_call")
-_OTHER_ENDINGS = (None, "eos", "eos_token", "end_turn", "stop_sequence")
+_OTHER_ENDINGS = (
+    "complete", "end_turn", "eos", "eos_token", "stop", "stop_sequence", "tool_call", "tool_use"
+)  # fmt: skip
 """What compatible servers call a whole reply, where pydantic-ai does not know the word."""
 _MALFORMED_CALL = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "malformed_tool_use")
 """How Gemini and Bedrock end a turn in which they could not read the model's call."""
@@ -208,6 +210,7 @@ def _fault(response: messages.ModelResponse) -> str | None:
         )
     if ending == "tool_call" and not response.tool_calls:
         return "announces tool calls, but the server sent none"
-    if ending not in _ENDINGS or (ending is None and own_word not in _OTHER_ENDINGS):
+    is_whole = own_word is None or str(own_word).lower() in _OTHER_ENDINGS
+    if ending not in _ENDINGS or (ending is None and not is_whole):
         return f"was cut short, with the stop reason {own_word or ending!r}"
     return None

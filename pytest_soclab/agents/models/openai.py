@@ -19,6 +19,8 @@ from pytest_soclab.agents.models.endpoint import Endpoint
 _REASONING = ("reasoning", "reasoning_content", "reasoning_details", "thinking_blocks")
 """Some servers refuse the next turn unless they get these back, even empty."""
 
+_READ = ("content", "refusal", "extra_content", *_REASONING)
+
 _LET_THE_SERVER_DECIDE = OpenAIModelProfile(openai_chat_function_tools_require_reasoning_off=False)
 """OpenAI refuses tools with reasoning on Chat Completions, but a gateway may translate them."""
 
@@ -48,12 +50,19 @@ class CompatibleChat(OpenAIChatModel):
         if error or not choice.get("message"):
             raise ModelInvalidResponseError(self.model_name, "choices hold no message", body=body)
         calls = [_whole_call(call) for call in choice["message"].get("tool_calls") or []]
-        message = choice["message"] | {"role": "assistant", "tool_calls": calls}
-        whole: dict[str, Any] = body | {
-            "id": body.get("id") or "",
+        # pydantic-ai holds each field to OpenAI's own shape, so it gets only those that we read.
+        said = {key: value for key, value in choice["message"].items() if key in _READ}
+        message = said | {"role": "assistant", "tool_calls": calls}
+        ending = choice.get("finish_reason") or "stop"
+        whole: dict[str, Any] = {
+            "id": "",
+            "created": 0,
+            "provider": body.get("provider"),
             "object": "chat.completion",
             "model": body.get("model") or self.model_name,
-            "choices": [choice | {"index": 0, "message": message}],
+            "choices": [
+                choice | {"index": 0, "message": message, "finish_reason": ending, "logprobs": None}
+            ],
             "usage": _whole_usage(body.get("usage") or {}),
         }
         return super().validate_completion(ChatCompletion.construct(**whole))

@@ -129,3 +129,12 @@ def test_a_known_model_may_write_its_most_and_is_streamed(server):
     )
     assert server.requests[0]["max_tokens"] >= 64_000
     assert [block["text"] for block in server.requests[0]["system"]] == [SYSTEM_PROMPT]
+
+
+def test_a_block_with_null_for_its_text_is_left_out(server):
+    turn = server.turn(bench.READ)
+    turn["content"].insert(0, {"type": "text", "text": None})
+
+    episode = server.sends(turn).works().episode()
+
+    assert (episode.error, len(episode.agent_calls)) == (None, 1 + len(bench.JOB))

@@ -144,3 +144,23 @@ def test_an_answer_keeps_a_think_block_that_the_task_itself_holds(server):
 
     assert answer(f"Copy this: {text}") == text
     assert "a plan" not in answer("Say something.")
+
+
+def test_fields_that_the_loop_does_not_read_may_have_any_shape(server):
+    turn = server.turn(bench.READ) | {"id": 5, "created": 1.5, "system_fingerprint": 5}
+    turn["choices"][0]["logprobs"] = {"content": [{"token": "a"}]}
+    turn["choices"][0]["message"] |= {"annotations": [{"type": "file"}], "function_call": {}}
+
+    episode = server.sends(turn).works().episode()
+
+    assert (episode.error, len(episode.agent_calls)) == (None, 1 + len(bench.JOB))
+
+
+@pytest.mark.parametrize("ending", ["", "STOP", "COMPLETE", "tool_call", "tool_use"])
+def test_a_servers_own_word_for_a_whole_reply_is_no_error(server, ending):
+    turn = server.turn(bench.READ)
+    turn["choices"][0]["finish_reason"] = ending
+
+    episode = server.sends(turn).works().episode()
+
+    assert (episode.error, len(episode.agent_calls)) == (None, 1 + len(bench.JOB))
