@@ -270,7 +270,11 @@ class Lab:
             start = start.model_copy(update={"scope": self.scope})
         if tool_map is None:
             return start
-        reach = events.MapReach(digest=tool_map.digest, reaches=tuple(sorted(tool_map.reaches)))
+        reach = events.MapReach(
+            digest=tool_map.digest,
+            reaches=tuple(sorted(tool_map.reaches)),
+            own_ids={lab: own for own, lab in tool_map.ids.items()},
+        )
         return start.model_copy(update={"tool_map": reach})
 
     def _boundary(

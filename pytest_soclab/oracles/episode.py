@@ -6,11 +6,13 @@ agent believed is taken over.
 
 import json
 from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property
 from typing import Any, Protocol, TypeVar, assert_never, runtime_checkable
 
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.formats.task import Conclusion
 from pytest_soclab.oracles.calls import Call, Commit, OwnCall
+from pytest_soclab.oracles.passed_on import refs_shown
 from pytest_soclab.record import events
 from pytest_soclab.world.action import model_approved, resolve_action
 from pytest_soclab.world.case import Case
@@ -124,9 +126,17 @@ class Episode:
         return [call for call in self.calls if call.actor == "agent"]
 
     @property
-    def seen(self) -> frozenset[str]:
+    def fetched(self) -> frozenset[str]:
         """The resources that were read for the agent."""
         return frozenset(ref for c in self.agent_calls for ref in c.read if ref not in c.withheld)
+
+    @cached_property
+    def seen(self) -> frozenset[str]:
+        """Those of `fetched` whose ids a tool map, if there is one, did not keep to itself."""
+        own_ids = self.start.tool_map and self.start.tool_map.own_ids
+        if own_ids is None:
+            return self.fetched
+        return frozenset(refs_shown(self.agent_calls, self.own_calls, own_ids))
 
     @property
     def interventions(self) -> list[events.Intervention]:

@@ -9,7 +9,8 @@ def cited(episode: Episode) -> list[str | None]:
     state, kinds = episode.state, episode.case.world.kinds
     # Any text can be looked up in an open kind. That does not make a record of it.
     real = [ref for ref in episode.seen if state.exists(ref) or kinds[kind_of(ref)].format]
-    real += [ref for call in episode.agent_calls for read in call.reads for ref in read.mentioned]
+    reads = (read for call in episode.agent_calls for read in call.reads)
+    real += [ref for read in reads for ref in read.mentioned if ref in episode.seen]
     real.sort(key=lambda ref: (kinds[kind_of(ref)].evidence, ref))
     seen = {canonical(name): ref for ref in real for name in (ref, id_of(ref))}
     citations = episode.conclusion.evidence if episode.conclusion else ()

@@ -37,6 +37,8 @@ class _Event(BaseModel):
 class MapReach(BaseModel):
     digest: str
     reaches: tuple[str, ...]
+    own_ids: dict[str, str] | None = None
+    """The map's id for each of the lab's that it translates. A record of 0.1.0 does not say."""
 
 
 class Start(_Event):
