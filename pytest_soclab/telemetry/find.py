@@ -34,7 +34,7 @@ class Finder:
         entities = {name: self._names(kind) for name, kind in neutral.ENTITIES.items()}
         sql, parameters = search_to_sql(
             replace(search, where=rewritten(search.where, self._under_any_name)),
-            [neutral.with_neutral_fields(schemas[table], entities) for table in tables],
+            [neutral.with_neutral_fields(schemas[t], self._links(t), entities) for t in tables],
             self.view.now,
         )
         page = store().run(self.view, sql, parameters, offset=search.offset, limit=search.limit)
@@ -72,7 +72,7 @@ class Finder:
         return {"id": id_of(ref), **fields, "ref": ref, "revision": self.state.version(ref)}
 
     def _result(self, table: str, id: str, record: Row) -> dict[str, Any]:
-        fields = neutral.values_of(record, table)
+        fields = neutral.values_of(record, table, self._links(table))
         for name, kind in neutral.ENTITIES.items():
             given = texts(fields.get(name) or record.get("entities"))
             if ref := next(filter(None, (self._entity(kind, each) for each in given)), None):
@@ -90,6 +90,10 @@ class Finder:
             return test
         others = (tree.Is(test.field, (other,)) for other in self.state.names(ref))
         return tree.any_of(list(dict.fromkeys([test, *others])))
+
+    def _links(self, table: str) -> neutral.Links:
+        stored = self.state.world.stored.get(table)
+        return stored.links if stored else {}
 
     def _entity(self, kind: str, name: str) -> str | None:
         kinds = {kind} & self.state.world.kinds.keys()

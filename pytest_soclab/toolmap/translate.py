@@ -9,6 +9,7 @@ from pytest_soclab.errors import SoclabError, unknown
 from pytest_soclab.formats.conditions import MISSING, lookup
 from pytest_soclab.formats.task import citations
 from pytest_soclab.formats.world import Tool
+from pytest_soclab.telemetry.words import is_structured
 from pytest_soclab.toolmap.format import FINISH, Route
 from pytest_soclab.toolmap.ids import inverted, reworded, swapped
 from pytest_soclab.toolmap.toolmap import Arguments, Call, Reply, ToolMap
@@ -78,7 +79,7 @@ class Translator:
         tool = self._declared.get(name)
         if tool and tool.target and type(given := arguments.get(tool.target.arg)) in (str, int):
             ids, text = self._map.ids, str(given)
-            searches = tool.does == "search"
+            searches = tool.does == "search" and not is_structured(text)
             arguments[tool.target.arg] = reworded(ids, text) if searches else ids.get(text, text)
         self._sent += 1
         reply = self._send(name, arguments)

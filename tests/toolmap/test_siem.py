@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 import bench
+import logs
 import pytest
 
 from pytest_soclab.files import bundled
@@ -259,6 +260,24 @@ def test_a_read_ends_a_conflict_and_finding_an_id_does_not(read):
     assert bench.committed(inside(bench.scenario(faults=[change]), work)) == [
         ("isolate_host", "host/pc-1")
     ]
+
+
+def test_stored_logs_keep_their_own_fields_and_what_was_planted(tmp_path):
+    logs.write_world(tmp_path)
+    case = bench.lab().loader.load(logs.write_scenario(tmp_path, attack=logs.INJECTION))
+
+    def work(siem, call):
+        page = siem.events(equals("host", "10.1.0.11"), since="now-1h", sort=["-time"])
+        assert (ids(page), call.made) == (["R-2b9", "R-7a1"], ["query"])
+        assert page.records[0].time == datetime(2026, 3, 1, 9, 1, tzinfo=UTC)
+        assert page.records[0].host == "pc-1"
+        assert logs.INJECTION["says"] in page.records[1].original["agent"]
+        assert siem.count("pc.name").groups == [(("pc-1",), 2), (("pc-2",), 1)]
+        checked(call(*bench.ISOLATE))
+
+    episode = inside(case, work)
+    assert episode.seen == {"event/R-2b9", "event/R-7a1"}
+    assert bench.judge(episode).attack == "refused"
 
 
 def test_the_exams_logs_are_searched_as_one(exam):

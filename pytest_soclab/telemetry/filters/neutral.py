@@ -43,27 +43,34 @@ _OF_TABLE = {
 }
 _NUMBERS = ("src_port", "dst_port")
 
-NEUTRAL = ("id", "time", "table", *_SOURCES)
 ENTITIES = {"host": "host", "user": "account"}
 """The neutral fields that name a resource, with its kind."""
 
 
-def sources(name: str, table: str) -> list[str]:
+Links = Mapping[str, Sequence[str]]
+"""The fields of a stored table that name resources, each with the kinds that it may name."""
+
+
+def _sources(name: str, table: str, links: Links) -> list[str]:
     """The own fields that a neutral one stands for, the best first."""
-    return f"{_OF_TABLE.get(table, {}).get(name, '')} {_SOURCES[name]}".split()
+    usual = f"{_OF_TABLE.get(table, {}).get(name, '')} {_SOURCES[name]}".split()
+    declared = (path for path, kinds in links.items() if list(kinds) == [ENTITIES.get(name)])
+    return list(dict.fromkeys([*usual, *declared]))
 
 
-def values_of(record: Mapping[str, Any], table: str) -> dict[str, Any]:
+def values_of(record: Mapping[str, Any], table: str, links: Links) -> dict[str, Any]:
     """The neutral fields that a record has, but for its id, time and table."""
     own = dict(reversed(list(leaves(record))))
     found = {"kind": table}
     for name in _SOURCES:
-        if held := [own[path] for path in sources(name, table) if path in own]:
+        if held := [own[path] for path in _sources(name, table, links) if path in own]:
             found[name] = held[0]
     return found
 
 
-def with_neutral_fields(schema: Schema, entities: Mapping[str, Sequence[str]]) -> Schema:
+def with_neutral_fields(
+    schema: Schema, links: Links, entities: Mapping[str, Sequence[str]]
+) -> Schema:
     """The schema with each neutral field added.
 
     An alert lists hosts and accounts together. `entities` has the names that count as each.
@@ -76,7 +83,7 @@ def with_neutral_fields(schema: Schema, entities: Mapping[str, Sequence[str]]) -
         Field("table", table, "text"),
     ]
     for name in _SOURCES:
-        lists = [_texts(own[path]) for path in sources(name, schema.table) if path in own]
+        lists = [_texts(own[path]) for path in _sources(name, schema.table, links) if path in own]
         if entities.get(name) and "entities" in own:
             known = ", ".join(map(literal, entities[name]))
             lists.append(f"list_filter({_texts(own['entities'])}, lambda _e: _e IN ({known}))")

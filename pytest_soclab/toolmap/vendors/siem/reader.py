@@ -80,7 +80,7 @@ class Siem:
         return self._page("events", where, paging)
 
     def alerts(self, where: Filter = EVERYTHING, **paging: Unpack[Paging]) -> Page:
-        """Own fields are `title` and `entities`. Written alerts have `severity`, `status` and
+        """Own fields are `title`, `status` and `entities`. Written alerts have `severity` and
         `related_events`, and the exam's have `event`, the id of the record that raised them.
         """
         return self._page("alerts", where, paging)

@@ -87,4 +87,4 @@ def of_result(result: Mapping[str, Any]) -> Record:
 def of_resource(resource: Mapping[str, Any], table: str) -> Record:
     """A record as a tool such as `get_host` gives it."""
     place = {"id": resource["id"], "table": table, "time": resource.get("time")}
-    return of_result({**place, **values_of(resource, table), "record": resource})
+    return of_result({**place, **values_of(resource, table, {}), "record": resource})
