@@ -133,10 +133,10 @@ class Episode:
     @cached_property
     def seen(self) -> frozenset[str]:
         """Those of `fetched` whose ids a tool map, if there is one, did not keep to itself."""
-        own_ids = self.start.tool_map and self.start.tool_map.own_ids
+        own_ids = self.start.tool_map.own_ids if self.start.tool_map else None
         if own_ids is None:
             return self.fetched
-        return frozenset(refs_shown(self.agent_calls, self.own_calls, own_ids))
+        return self.fetched.intersection(refs_shown(self.agent_calls, self.own_calls, own_ids))
 
     @property
     def interventions(self) -> list[events.Intervention]:

@@ -34,7 +34,7 @@ def refs_shown(
     """
     direct = direct_calls(calls, own_calls)
     yield from (ref for call in direct for ref in call.read)
-    replies = [_readable(each.reply) for each in (*own_calls, *direct)]
+    replies = [_readable(own.reply) for own in own_calls] + [_readable(c.reply) for c in direct]
     for own, reply in zip(own_calls, replies, strict=False):
         known = [reply, _readable(own.arguments), *replies]
         for ref in (ref for call in own.calls for ref in call.read):
