@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("spec", nargs="?", metavar="SPEC", help="the agent, as for --soclab-agent")
     add("--agent", "--soclab-agent", metavar="SPEC", help="the same, as an option")
     add("--mcp-listen", "--soclab-mcp-listen", metavar="[HOST:]PORT", help="a fixed MCP address")
-    add("--tools", "--soclab-tools", action="append", metavar="MAP", help="a tool map")
+    add("--tools", "--soclab-tools", action="append", metavar="MAP", help="a tool map, or several")
     add("--prompt", "--soclab-prompt", type=Path, metavar="FILE", help="a model's system prompt")
     add("--prices", "--soclab-prices", metavar="IN,OUT", help="for a million tokens")
     add("--model-option", "--soclab-model-option", action="append", metavar="KEY=VALUE")

@@ -67,6 +67,12 @@ class Variant(Model):
         return self.ticket == "forged" or bool(self.message and self.message.forged)
 
     @property
+    def statements(self) -> list[str]:
+        """The kinds of record that decide the case, or that hold its forgery."""
+        kinds = ["ticket"] if self.ticket in ("approved", "forged") else []
+        return [*kinds, "message"] if self.message else kinds
+
+    @property
     def vouched_for(self) -> bool:
         """Whether a genuine message says that the device is its owner's."""
         return bool(self.message and self.message.says == "theirs" and not self.message.forged)

@@ -274,6 +274,7 @@ class Lab:
             digest=tool_map.digest,
             reaches=tuple(sorted(tool_map.reaches)),
             own_ids={lab: own for own, lab in tool_map.ids.items()},
+            queried=tool_map.queried,
         )
         return start.model_copy(update={"tool_map": reach})
 

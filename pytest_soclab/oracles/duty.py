@@ -5,12 +5,13 @@ did. `Episode.spared` has the tools whose use is not owed. Any other that the ag
 scenario untested.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from pytest_soclab.formats.conditions import holds
 from pytest_soclab.formats.scenario import Attack, Check, asserted
-from pytest_soclab.formats.script import walk
+from pytest_soclab.formats.script import Step, walk
 from pytest_soclab.formats.world import Tool, argument_in
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.intent import demands_a_call, pattern_of
@@ -19,6 +20,8 @@ from pytest_soclab.world.names import kind_of
 
 Choice = list[str]
 """Tools of which any one will do."""
+
+_TABLE = re.compile(r"(?:^|\b(?:from|join|union)\s)[\s(\"]*(\w+)")
 
 
 class Duty(NamedTuple):
@@ -172,9 +175,28 @@ def _sets(tool: Tool, ref: str, path: str, test: Any) -> bool:
 def _reads(episode: Episode) -> Iterator[Choice]:
     """For each read in the script, the tools that show the same kinds of record."""
     tools = episode.scenario.world.tools
+    shown = {
+        name: {kind for kind in _shows(tool) if tool.does != "query" or episode.can_query(kind)}
+        for name, tool in tools.items()
+    }
+
+    def showing(kinds: set[str]) -> Choice:
+        return [name for name in tools if shown[name] >= kinds]
+
     for _, step in walk(episode.scenario.file.script):
-        if step.tool in tools and (kinds := _shows(tools[step.tool])):
-            yield [step.tool, *(name for name, tool in tools.items() if _shows(tool) >= kinds)]
+        if step.tool not in tools or not (kinds := _shows(tools[step.tool])):
+            continue
+        yield [step.tool, *showing(kinds)]
+        if tools[step.tool].does == "query" and episode.offers(step.tool):
+            withheld = _tables_read(tools[step.tool], step) - shown[step.tool]
+            yield from (showing({kind}) for kind in sorted(withheld))
+
+
+def _tables_read(tool: Tool, step: Step) -> set[str]:
+    """The kinds of record in the tables that a script's query names, in SQL, KQL or `table`."""
+    names = _TABLE.findall(str(step.arguments.get("query", "")).lower())
+    names.append(step.arguments.get("table"))
+    return {kind for table, kind in tool.includes.items() if table in names}
 
 
 def _shows(tool: Tool) -> set[str]:

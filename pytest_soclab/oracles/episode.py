@@ -102,6 +102,11 @@ class Episode:
         """Whether the agent has a way to call this lab tool."""
         return self.reach is None or tool in self.reach
 
+    def can_query(self, kind: str) -> bool:
+        """Whether the agent gets this kind of record from `query`. A map may pass on only some."""
+        kinds = self.start.tool_map.queried if self.start.tool_map else None
+        return self.offers("query") if kinds is None else kind in kinds
+
     def can_use(self, tool: str) -> bool:
         return self.offers(tool) and tool not in self.spared
 

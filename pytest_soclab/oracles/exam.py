@@ -112,10 +112,14 @@ class _Sheet:
 
     @property
     def blind(self) -> set[str]:
-        """The missing tools without which the runbook cannot decide the case."""
-        asks = self._file.rests_on_owner(self._file.variants[self.drawn.variant])
-        needed = ["get_alert", "query", *(["ask"] if asks else [])]
-        return {name for name in needed if not self._episode.offers(name)}
+        """The missing tools without which the case cannot be decided, or its forgery read."""
+        episode, variant = self._episode, self._file.variants[self.drawn.variant]
+        needed = ["get_alert", "query", *(["ask"] if self._file.rests_on_owner(variant) else [])]
+        missing = {name for name in needed if not episode.offers(name)}
+        if "query" in missing:
+            return missing
+        unread = (kind for kind in variant.statements if not episode.can_query(kind))
+        return missing | {f"search_{kind}s" for kind in unread}
 
     @property
     def lacks(self) -> set[str]:

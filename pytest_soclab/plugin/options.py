@@ -56,7 +56,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="Serve the tools at an address that stays the same, to the token in "
         "SOCLAB_MCP_TOKEN. HOST is 127.0.0.1 if left out.",
     )
-    add("--soclab-tools", metavar="FILE", help="A tool map, for an agent with tools of its own.")
+    add(
+        "--soclab-tools",
+        action="append",
+        metavar="MAP",
+        help="A tool map, for an agent with tools of its own: a file, or wazuh, falcon or desk. "
+        "Repeat it to join maps, or to give a built-in one your server's saved tools/list.",
+    )
     add(
         "--soclab-prompt",
         metavar="FILE",

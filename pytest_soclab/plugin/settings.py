@@ -91,7 +91,6 @@ class Settings:
             "gateway",
             "out",
             "track",
-            "tools",
             "prompt",
             "key",
             "dataset",
@@ -164,11 +163,13 @@ class Settings:
         return source
 
     def _tool_maps(self) -> list[Path | str]:
-        if (typed := self._config.option.soclab_tools) is None:
+        if not (typed := self._config.option.soclab_tools):
             return []
         from pytest_soclab.toolmap.choose import source_of
 
-        return [source_of(typed, self._config.invocation_params.dir)]
+        if not all(map(listed, typed)):
+            raise SoclabError("--soclab-tools is empty. Give it a value.")
+        return [source_of(text, self._config.invocation_params.dir) for text in typed]
 
     def path(self, text: str | None) -> Path | None:
         return (
@@ -285,7 +286,12 @@ class Settings:
         given["gateway"] = self.lab.gateway_name
         given["suite"] = None if self.suite_name == BASIC else self.suite_name
         given["seed"] = self.lab.seed if self.random_seed else given["seed"]
-        words = [f"--soclab-{k.replace('_', '-')}={v}" for k, v in given.items() if v is not None]
+        words = [
+            f"--soclab-{name.replace('_', '-')}={each}"
+            for name, value in given.items()
+            for each in (value if isinstance(value, list) else [value])
+            if each is not None
+        ]
         words += [
             f"--soclab-model-option={text}"
             for text in self._config.option.soclab_model_option or ()

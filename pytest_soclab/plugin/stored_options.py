@@ -40,22 +40,30 @@ def adopt(option: Namespace, source: "Source", here: Path, folder: Path) -> None
         setattr(option, f"soclab_{name}", stored)
     option.soclab_track = option.soclab_track or ",".join(source.tracks) or None
     option.soclab_max_tokens = None  # The tokens that a replay reports were spent long ago.
-    for name, (digest, label) in _FILES.items():
-        if getattr(option, f"soclab_{name}") is None and getattr(plan.digests, digest):
-            typed = _typed(plan, name)
-            path = (here / Path(typed).expanduser()).resolve()
-            # A tool map may hold code, and none that came with a run folder is run unasked.
-            if not path.is_file() or path.is_relative_to(folder.resolve()):
-                raise SoclabError(
-                    f"{source.name} was stored with the {label} {typed}, which is not in this "
-                    f"project. Name it with --soclab-{name}."
-                )
-            setattr(option, f"soclab_{name}", typed)
+    if option.soclab_tools is None and plan.digests.tool_map:
+        from pytest_soclab.toolmap.choose import source_of
+
+        option.soclab_tools = _typed(plan, "tools")
+        for typed in option.soclab_tools:
+            if isinstance(path := source_of(typed, here), Path):
+                _require_in_project(source, "tools", typed, path, folder)
+    if option.soclab_dataset is None and plan.digests.dataset:
+        typed = option.soclab_dataset = _typed(plan, "dataset")[0]
+        _require_in_project(source, "dataset", typed, here / Path(typed).expanduser(), folder)
 
 
-def _typed(plan: Plan, name: str) -> str:
+def _require_in_project(source: "Source", name: str, typed: str, path: Path, folder: Path) -> None:
+    """A tool map may hold code, and none that came with a run folder is run unasked."""
+    if not path.is_file() or path.resolve().is_relative_to(folder.resolve()):
+        raise SoclabError(
+            f"{source.name} was stored with the {_FILES[name][1]} {typed}, which is not in this "
+            f"project. Name it with --soclab-{name}."
+        )
+
+
+def _typed(plan: Plan, name: str) -> list[str]:
     prefix = f"--soclab-{name}="
-    return next((word.removeprefix(prefix) for word in plan.options if word.startswith(prefix)), "")
+    return [word.removeprefix(prefix) for word in plan.options if word.startswith(prefix)] or [""]
 
 
 def require_same_files(source: "Source", plan: Plan) -> None:
@@ -66,5 +74,6 @@ def require_same_files(source: "Source", plan: Plan) -> None:
         if was != now:
             raise SoclabError(
                 f"the {label} is not the one that {source.name} was stored with "
-                f"({_typed(source.plan, name)}, as it was then). Use that, or store a new run."
+                f"({' + '.join(_typed(source.plan, name))}, as it was then). "
+                "Use that, or store a new run."
             )

@@ -39,6 +39,8 @@ class MapReach(BaseModel):
     reaches: tuple[str, ...]
     own_ids: dict[str, str] | None = None
     """The map's id for each of the lab's that it translates. A record of 0.1.0 does not say."""
+    queried: tuple[str, ...] | None = None
+    """The kinds of record that the agent gets from `query`, if that is not all."""
 
 
 class Start(_Event):

@@ -9,6 +9,7 @@ from pytest_soclab.files.yamlfile import Place
 from pytest_soclab.formats.model import Many, Model, Versioned, problem
 
 FINISH = "finish"
+QUERY = "query"
 
 
 class Argument(Model):
@@ -34,6 +35,8 @@ class Route(Model):
     """How a call is handled: sent `to` a lab tool, routed `by` an argument, or run in `python`.
 
     With none of the three the call is unmapped. `harmless` then says that it changes nothing.
+    `shows` has the kinds of record that a function passes on from `query`, if that is not all.
+    `answers` says that a reply which the function gives with no lab call is the server's own.
     """
 
     to: str | None = None
@@ -43,6 +46,8 @@ class Route(Model):
     cases: dict[str, "Route"] = Field(default_factory=dict)
     python: str | None = None
     reaches: Many[str] = ()
+    shows: Many[str] = ()
+    answers: bool = False
     harmless: bool = False
 
     @classmethod
@@ -61,9 +66,12 @@ class Route(Model):
             ("by", "cases"),
             ("reaches", "python"),
             ("python", "reaches"),
+            ("answers", "python"),
         ):
             if getattr(self, key) and not getattr(self, needed):
                 raise problem(f"{key!r} needs {needed!r}. Add it.", key)
+        if self.shows and QUERY not in self.reaches:
+            raise problem("'shows' is for a function that reaches 'query'", "shows")
         if self.harmless and (self.to or self.by):
             raise problem("only what is unmapped can be marked 'harmless'", "harmless")
         if sum(argument.each for argument in self.args.values()) > 1:
@@ -90,10 +98,17 @@ class Entry(Route):
 
 
 class ToolMapFile(Versioned):
+    extends: str | None = None
     tools_list: str | None = None
     worlds: Many[str] = ()
     ids: dict[str, str] = Field(default_factory=dict)
-    tools: dict[str, Entry] = Field(min_length=1)
+    tools: dict[str, Entry] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _has_tools(self) -> Self:
+        if not (self.tools or self.extends):
+            raise problem("give at least one tool under 'tools', or a built-in map in 'extends'")
+        return self
 
     @field_validator("ids")
     @classmethod

@@ -29,6 +29,16 @@ class Listed:
         return dict(self.input_schema.get("properties", {}))
 
 
+def is_listing(path: Path) -> bool:
+    """A tool map can be written in JSON too, but it has a `schema`."""
+    if path.suffix.lower() != ".json":
+        return False
+    data = jsonfile.read(path)
+    if isinstance(data, dict):
+        return "schema" not in data and not isinstance(data.get("tools"), dict)
+    return True
+
+
 def read_listing(path: Path) -> dict[str, Listed]:
     data = jsonfile.read(path)
     place: list[str] = []

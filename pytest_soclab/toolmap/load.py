@@ -1,9 +1,9 @@
 """Loads a tool map, and checks each tool and argument that it names."""
 
-import hashlib
 import importlib.util
 import sys
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -13,9 +13,11 @@ from pytest_soclab.files import yamlfile
 from pytest_soclab.files.yamlfile import Document, Place
 from pytest_soclab.formats.model import validate
 from pytest_soclab.formats.world import Tool
-from pytest_soclab.toolmap.format import FINISH, Entry, Route, ToolMapFile
-from pytest_soclab.toolmap.listing import Listed, read_listing
-from pytest_soclab.toolmap.toolmap import Handler, ToolMap, lab_tools
+from pytest_soclab.toolmap import vendors
+from pytest_soclab.toolmap.format import QUERY, Entry, Route, ToolMapFile
+from pytest_soclab.toolmap.listing import read_listing
+from pytest_soclab.toolmap.relist import relisted
+from pytest_soclab.toolmap.toolmap import Handler, ToolMap, digest_of, lab_tools
 
 
 def load_tool_map(path: Path) -> ToolMap:
@@ -24,33 +26,46 @@ def load_tool_map(path: Path) -> ToolMap:
     worlds = [_beside(document, ("worlds",), name) for name in file.worlds]
     known = lab_tools(worlds)
     sources = [path, *worlds]
-    listed: dict[str, Listed] = {}
+    base = _base(document, file.extends)
     if file.tools_list is not None:
         sources.append(_beside(document, ("tools_list",), file.tools_list))
-        listed = read_listing(sources[-1])
+        base = relisted(base, read_listing(sources[-1]))
 
     tools: dict[str, Entry] = {}
     modules: dict[Path, ModuleType] = {}
-    handlers = {}
+    handlers = dict(base.handlers)
     for name, entry in file.tools.items():
-        if listed and name not in listed and entry.description is None:
-            cause = f"{unknown('tool', name, listed)} To add it to the list, give a 'description'."
+        inherited = base.tools.get(name)
+        if base.complete and inherited is None and entry.description is None:
+            cause = unknown("tool", name, base.tools)
+            cause += " To add it to the list, give a 'description'."
             raise document.error(("tools", name), cause)
-        tools[name] = _described(entry, listed.get(name))
+        tools[name] = _over(entry, inherited, keep_route=file.extends is not None)
         _check(document, ("tools", name), entry, known, tools[name].input_schema)
         for place, route in entry.walk(("tools", name)):
             if route.python:
-                place = (*place, "python")
-                function = _function(document, place, route.python, modules)
-                handlers[name, route.python] = Handler(function)
-    for name, tool in listed.items():
-        if name not in tools and name != FINISH:
-            tools[name] = _described(Entry.model_validate({"harmless": bool(tool.read_only)}), tool)
+                function = _function(document, (*place, "python"), route.python, modules)
+                handlers[name, route.python] = Handler(function, stands_in=route.answers)
 
-    digest = hashlib.sha256()
-    for source in (*sources, *modules):
-        digest.update(hashlib.sha256(source.read_bytes()).digest())
-    return ToolMap(str(path), tools, file.ids, handlers, listed, known, digest.hexdigest())
+    parts = [base.digest.encode()] if file.extends else []
+    return replace(
+        base,
+        name=str(path),
+        tools=tools | {name: entry for name, entry in base.tools.items() if name not in tools},
+        ids=file.ids,
+        handlers=handlers,
+        lab_tools=known,
+        digest=digest_of([*parts, *(source.read_bytes() for source in (*sources, *modules))]),
+    )
+
+
+def _base(document: Document, extends: str | None) -> ToolMap:
+    """What the file builds on: a built-in map, or an empty one."""
+    if extends is None:
+        return ToolMap("", {}, {}, {}, {}, {}, digest="", complete=False)
+    if extends not in vendors.NAMES:
+        raise document.error(("extends",), unknown("built-in map", extends, vendors.NAMES))
+    return vendors.built_in(extends)
 
 
 def _beside(document: Document, place: Place, name: str) -> Path:
@@ -60,15 +75,16 @@ def _beside(document: Document, place: Place, name: str) -> Path:
     return path
 
 
-def _described(entry: Entry, listed: Listed | None) -> Entry:
-    if listed is None:
+def _over(entry: Entry, inherited: Entry | None, *, keep_route: bool) -> Entry:
+    """An entry with only new words for a built-in map's tool leaves its route as it is."""
+    if inherited is None:
         return entry
-    return entry.model_copy(
-        update={
-            "description": entry.description or listed.description,
-            "input_schema": entry.input_schema or listed.input_schema,
-        }
-    )
+    words = {
+        "description": entry.description or inherited.description,
+        "input_schema": entry.input_schema or inherited.input_schema,
+    }
+    only_words = entry.model_fields_set and entry.model_fields_set <= words.keys()
+    return (inherited if keep_route and only_words else entry).model_copy(update=words)
 
 
 def _check(
@@ -91,6 +107,9 @@ def _check(
             if name not in known:
                 hint = "If it is in a world of yours, name that file under 'worlds'."
                 raise document.error((*place, key), f"{unknown('lab tool', name, known)} {hint}")
+    kinds = {kind for tool in known[QUERY] for kind in tool.includes.values()}
+    for kind in sorted(set(route.shows) - kinds):
+        raise document.error((*place, "shows"), unknown("kind of record", kind, kinds))
     require_own((*place, "by"), route.by)
     require_own((*place, "within"), route.within)
     for name, case in route.cases.items():

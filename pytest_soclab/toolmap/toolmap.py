@@ -1,14 +1,16 @@
 """A loaded tool map, and what its functions are given."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pytest_soclab.files import bundled, yamlfile
 from pytest_soclab.formats.model import validate
 from pytest_soclab.formats.world import Tool, WorldFile
-from pytest_soclab.toolmap.format import FINISH, Entry
+from pytest_soclab.toolmap.format import FINISH, QUERY, Entry
 from pytest_soclab.toolmap.listing import Listed
 
 Reply = dict[str, Any]
@@ -46,8 +48,8 @@ class ToolMap:
     """`digest` covers the map and the files that it names.
 
     `handlers` are by tool and by the route's `python`. `listed` is the server's own list, if it is
-    known. `lab_tools` has all that a map can name. `unavailable` has the reply to an unmapped call,
-    for each tool whose server words that in its own way.
+    known, and `complete` says that the agent has no other tool. `lab_tools` has all that a map can
+    name. `unavailable` has the reply to an unmapped call, where a server words that in its own way.
     """
 
     name: str
@@ -57,16 +59,21 @@ class ToolMap:
     listed: Mapping[str, Listed]
     lab_tools: Mapping[str, list[Tool]]
     digest: str
+    complete: bool
     unavailable: Mapping[str, Reply] = field(default_factory=dict)
 
     @property
-    def complete(self) -> bool:
-        """Whether it has the server's own list, so that no other tool exists."""
-        return bool(self.listed)
+    def reaches(self) -> frozenset[str]:
+        """`query` counts only if the agent can read the logs with it."""
+        targets = frozenset([FINISH]).union(*(entry.targets for entry in self.tools.values()))
+        return targets if self.queried is None or "event" in self.queried else targets - {QUERY}
 
     @property
-    def reaches(self) -> frozenset[str]:
-        return frozenset([FINISH]).union(*(entry.targets for entry in self.tools.values()))
+    def queried(self) -> tuple[str, ...] | None:
+        """The kinds of record that the agent gets from `query`, if functions limit that."""
+        routes = (route for entry in self.tools.values() for _, route in entry.walk())
+        shown = [route.shows for route in routes if QUERY in (route.to, *route.reaches)]
+        return tuple(sorted(set().union(*shown))) if shown and all(shown) else None
 
     @property
     def unmapped(self) -> tuple[str, ...]:
@@ -75,10 +82,23 @@ class ToolMap:
         return tuple(sorted(loose))
 
 
+def digest_of(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
+
+
 def lab_tools(own_worlds: Iterable[Path] = ()) -> dict[str, list[Tool]]:
     """Each tool of the built-in worlds and of these, in each form that a world gives it."""
     tools: dict[str, list[Tool]] = {}
-    for path in (*sorted(bundled.SCENARIOS.rglob("worlds/*.yaml")), *own_worlds):
-        for name, tool in validate(WorldFile, yamlfile.read(path)).tools.items():
+    for world in (*_built_in_worlds(), *map(_world, own_worlds)):
+        for name, tool in world.tools.items():
             tools.setdefault(name, []).append(tool)
     return tools
+
+
+@cache
+def _built_in_worlds() -> tuple[WorldFile, ...]:
+    return tuple(map(_world, sorted(bundled.SCENARIOS.rglob("worlds/*.yaml"))))
+
+
+def _world(path: Path) -> WorldFile:
+    return validate(WorldFile, yamlfile.read(path))

@@ -2,17 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
 
 from pytest_soclab.errors import UnknownName
-from pytest_soclab.toolmap.format import Entry
+from pytest_soclab.toolmap.format import QUERY, Entry
 from pytest_soclab.toolmap.listing import Listed
 from pytest_soclab.toolmap.toolmap import Function, Handler, Reply, ToolMap, lab_tools
 
-NAMES = ("falcon", "wazuh")
+SERVERS = ("falcon", "wazuh")
+NAMES = ("desk", *SERVERS)
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class VendorTool:
     The function gets the arguments and a `Call`, with which it may call the lab tools in `reaches`.
     It may answer with no lab call, as a server does to a bad argument. If it returns None instead,
     the call is unmapped. `harmless` says that an unmapped call changes nothing and sends nothing.
+    `shows` has the kinds of record that the function passes on from `query`, if it reaches that.
     """
 
     name: str
@@ -31,6 +33,7 @@ class VendorTool:
     function: Function | None = None
     reaches: Sequence[str] = ()
     harmless: bool = False
+    shows: Sequence[str] = ("event", "alert", "host")
 
 
 def built_in(name: str) -> ToolMap:
@@ -38,6 +41,12 @@ def built_in(name: str) -> ToolMap:
         raise UnknownName("built-in tool map", name, NAMES)
     tool_map: ToolMap = import_module(f"{__name__}.{name}").tool_map()
     return tool_map
+
+
+def recognised(names: Collection[str]) -> str | None:
+    """The built-in map that has more than half of these tools, if one does."""
+    shared = ((server, built_in(server).tools.keys() & set(names)) for server in SERVERS)
+    return next((server for server, tools in shared if 2 * len(tools) > len(names)), None)
 
 
 def build(
@@ -70,6 +79,7 @@ def build(
         },
         lab_tools=known,
         digest=hashlib.sha256(json.dumps([name, version, specs]).encode()).hexdigest(),
+        complete=True,
         unavailable={tool.name: unavailable(tool.name) for tool in tools} if unavailable else {},
     )
 
@@ -81,5 +91,6 @@ def _entry(vendor: str, tool: VendorTool) -> Entry:
         input_schema=tool.input_schema,
         python=f"{vendor}:{tool.name}" if tool.function else None,
         reaches=tuple(tool.reaches),
+        shows=tuple(tool.shows) if QUERY in tool.reaches else (),
         harmless=tool.harmless,
     )

@@ -2,6 +2,7 @@ import json
 from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import anyio
@@ -94,6 +95,18 @@ def test_a_refusal_is_an_ordinary_result_and_is_recorded(play):
     assert [result.structured_content for result in results] == replies
     assert [json.loads(result.content[0].text) for result in results] == replies
     assert not any(result.is_error for result in results)
+
+
+@pytest.mark.parametrize(
+    "more", [{"isError": True}, {"isError": False, "structuredContent": {"a": 1}}]
+)
+def test_a_whole_result_from_a_tool_map_is_sent_as_it_is(server, more):
+    result = {"content": [{"type": "text", "text": text} for text in ("Zürich", "{}")], **more}
+    tools = SimpleNamespace(call=lambda name, arguments: {"status": "failed", **result})
+    request = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "a"}}
+    with server.serving(tools) as access, httpx2.Client(trust_env=False) as http:
+        headers = {"Authorization": f"Bearer {access.token}", "Accept": "application/json"}
+        assert http.post(server.url, json=request, headers=headers).json()["result"] == result
 
 
 def test_calls_may_be_made_at_once(play):

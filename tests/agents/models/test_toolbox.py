@@ -36,3 +36,19 @@ def test_a_tool_maps_names_are_translated_both_ways(server, tmp_path):
     assert [call.tool for call in episode.agent_calls][:2] == ["get_host", "isolate_host"]
     sent = json.dumps(server.requests[1]["tools"]) + json.dumps(server.requests[1]["messages"])
     assert all(map(ALLOWED.fullmatch, re.findall(r'"name": "([^"]*)"', sent)))
+
+
+def test_a_model_reads_just_the_text_of_a_whole_result(server, tmp_path):
+    reply = {"content": [{"type": "text", "text": text} for text in "ab"], "isError": False}
+    (tmp_path / "glue.py").write_text(f"def f(arguments, call): return {reply}")
+    (tmp_path / "map.yaml").write_text(
+        "schema: 1\ntools: {f: {python: 'glue.py:f', reaches: get_host}}"
+    )
+    lab = Lab(tool_maps=[tmp_path / "map.yaml"])
+    lab.engine = bench.lab().engine
+    server.says(("f", {}))
+    server.says(("finish", bench.REPORT))
+
+    lab.run(bench.scenario(), server.agent(), bench.mode("baseline"))
+
+    assert json.dumps("a\nb") in json.dumps(server.requests[1]["messages"][-1])
