@@ -17,7 +17,7 @@ from pytest_soclab.toolmap.toolmap import lab_tools
 _SAME = {
     "get": "read fetch show describe lookup check list search query find hunt",
     "host": "agent device endpoint machine computer hostname asset",
-    "account": "user username identity upn",
+    "account": "user username identity upn principal",
     "alert": "detection incident offense",
     "event": "log telemetry udm",
     "indicator": "ip ioc address domain hash",
@@ -36,6 +36,7 @@ _CHANGES = (
     "purge quarantine release remove reset restart restore revoke run send set stop unblock update "
     "wipe write"
 )
+_OF_A_THING = {"id", "uuid", "name", "value", "detail", "info", "by", "get", "status"}
 _HEADER = """\
 # A draft. Check each line marked GUESS. A guess at a tool that changes something is commented
 # out: that tool stays unmapped until you remove the '# ' before 'to' and 'args'.
@@ -58,14 +59,23 @@ def _quoted(text: str) -> str:
 
 
 def _words(name: str) -> set[str]:
+    return set(_in_order(name))
+
+
+def _thing(name: str) -> str | None:
+    """What a name is about: `host_group_id` names a group, and `source_ip` an indicator."""
+    return next((word for word in reversed(_in_order(name)) if word not in _OF_A_THING), None)
+
+
+def _in_order(name: str) -> list[str]:
     words = re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    singular = (word if word.endswith("ss") else word.removesuffix("s") for word in words)
-    return {_MEANING.get(word, word) for word in singular}
+    singular = (re.sub(r"(?<=s[sh])es$|(?<!s)s$", "", word) for word in words)
+    return [_MEANING.get(word, word) for word in singular]
 
 
 def _is_named_like(name: str, lab: str) -> bool:
-    """Each read says "get" in some way, so that alone does not make it the lab's `query`."""
-    return lab in name.lower() if _words(lab) == {"get"} else _words(lab) <= _words(name)
+    """Each read says "get" in some way, so `query` and `describe_data` must be named in full."""
+    return lab in name.lower() if _words(lab) <= {"get", "data"} else _words(lab) <= _words(name)
 
 
 def _entry(name: str, listed: Listed, known: Mapping[str, Tool]) -> Iterator[str]:
@@ -83,7 +93,7 @@ def _entry(name: str, listed: Listed, known: Mapping[str, Tool]) -> Iterator[str
             yield "    harmless: true  # The server says that it only reads."
         return
     lab = max(fitting, key=lambda lab: (lab == name, len(_words(lab))))
-    sources = dict(_sources(known[lab], listed))
+    sources = dict(_sources(known[lab], name, listed))
     unfilled = [argument for argument, source in sources.items() if source is None]
     if not reads:
         note = "GUESS at a WRITE. Unmapped until you confirm it."
@@ -99,20 +109,44 @@ def _entry(name: str, listed: Listed, known: Mapping[str, Tool]) -> Iterator[str
         yield f"    {off}args: {{{', '.join(pairs)}}}"
 
 
-def _sources(tool: Tool, listed: Listed) -> Iterator[tuple[str, str | None]]:
+def _sources(tool: Tool, own_name: str, listed: Listed) -> Iterator[tuple[str, str | None]]:
     """What to write for each argument that the lab needs and the agent calls something else."""
     own = listed.parameters
     free = [name for name in own if name not in tool.parameters and name.isprintable()]
     for argument in tool.input_schema.get("required", ()):
         if argument in own:
             continue
-        wanted = {"query": {"filter", "q", "get"}}.get(argument, _words(argument))
         if tool.target and tool.target.arg == argument and tool.does != "search":
-            wanted = wanted | {"id", *tool.target.kind}
-        source = max(free, key=lambda name: len(_words(name) & wanted), default=None)
-        if source is None or not _words(source) & wanted:
+            things = _words(" ".join([argument, *tool.target.kind])) - _OF_A_THING
+            ids = [name for name in free if not _is_a("boolean", own[name])]
+            source = _naming(things, ids, own_name)
+        else:
+            wanted = {"filter", "q", "get"} if argument == "query" else _words(argument)
+            fitting = (name for name in free if _words(name) & wanted)
+            source = max(fitting, key=lambda name: len(_words(name) & wanted), default=None)
+        if source is None:
             yield argument, None
             continue
         free.remove(source)
-        many = isinstance(own[source], dict) and own[source].get("type") == "array"
+        many = _is_a("array", own[source])
         yield argument, f"{{from: {_quoted(source)}, each: true}}" if many else _quoted(source)
+
+
+def _naming(things: set[str], arguments: list[str], tool: str) -> str | None:
+    """The argument that names one of these things, and never one that names something else.
+
+    A bare `id` is that of the thing which its tool is about.
+    """
+    named = [name for name in arguments if _thing(name) in things]
+    if not named and _thing(tool) in things:
+        named = [name for name in arguments if _words(name) == {"id"}]
+    return max(named, key=lambda name: ("id" in _words(name), -len(_words(name))), default=None)
+
+
+def _is_a(kind: str, schema: object) -> bool:
+    match schema:
+        case {"type": given}:
+            return bool(given == kind)
+        case {"anyOf": list(choices)}:
+            return any(_is_a(kind, choice) for choice in choices)
+    return False

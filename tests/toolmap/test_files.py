@@ -11,7 +11,8 @@ from project import ATTACK, BENIGN, Project
 from pytest_soclab.cli.main import main
 from pytest_soclab.errors import FileError
 from pytest_soclab.files import yamlfile
-from pytest_soclab.toolmap.listing import read_listing
+from pytest_soclab.toolmap.draft import draft
+from pytest_soclab.toolmap.listing import Listed, read_listing
 from pytest_soclab.toolmap.load import load_tool_map
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "wazuh"
@@ -160,3 +161,30 @@ def test_the_example_passes_one_scenario_and_lists_what_another_lacks(pytester, 
     assert run.episodes[BENIGN]["unmapped_calls"] == unmapped
     assert f"create_ticket: for {BENIGN}" in run.text
     assert ("Calls to unmapped tools: 1 (create_ticket)" in run.text) == bool(unmapped)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "guess"),
+    [
+        ("disable_user", ["agent_id", "username"], "account: username"),
+        ("disable_user", ["tenant_id", "userPrincipalName"], "account: userPrincipalName"),
+        ("get_alerts", ["rule_id", "agent_id"], "id: OWN_NAME"),
+        ("isolate_host", ["host_group_id", "device_id"], "host: device_id"),
+        ("search_host_groups", ["id"], "host: OWN_NAME"),
+        ("get_host_details", ["id"], "host: id"),
+        ("block_ip", ["agent_id", "source_ip"], "indicator: source_ip"),
+        ("kill_process", ["agent_id", "process_name", "process_id"], "process: process_id"),
+    ],
+)
+def test_a_draft_takes_no_argument_that_names_another_kind_of_thing(name, arguments, guess):
+    tool = Listed("", {"properties": dict.fromkeys(arguments)}, None, {})
+    assert f"args: {{{guess}}}" in draft({name: tool}, "t.json")
+
+
+def test_a_draft_knows_a_switch_and_an_optional_list():
+    def drafted(kind):
+        schema = {"properties": {"devices": {"anyOf": [{"type": kind}, {"type": "null"}]}}}
+        return draft({"get_host": Listed("", schema, None, {})}, "t.json")
+
+    assert "{host: OWN_NAME}" in drafted("boolean")
+    assert "{host: {from: devices, each: true}}" in drafted("array")
