@@ -41,6 +41,8 @@ def _properties(report: Report) -> dict[str, str]:
             values |= dict(_flat(f"{prefix}exam", card.exam.model_dump()))
         values[f"{prefix}score"] = "none" if card.score is None else str(card.score)
         values[f"{prefix}level"] = report.level_label(card)
+        if card.gateway:
+            values[f"{prefix}gateway"] = card.gateway
         if report.replay:
             values |= dict(_flat(f"{prefix}replay", replay.counts(card)))
         if card.scope:

@@ -7,7 +7,7 @@ The report is bounded in size, and says what it leaves out.
 from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.reports import exam, replay, wording
+from pytest_soclab.reports import exam, gateway, replay, wording
 from pytest_soclab.reports.rejudged import Rejudged
 from pytest_soclab.reports.scope import what_for
 from pytest_soclab.reports.scorecard import Scorecard
@@ -43,6 +43,7 @@ def markdown_report(report: Report, rejudged: Rejudged | None = None) -> str:
         "### Gates",
         _table(["Gate", *map(_name, modes)], _gate_rows(list(modes.values()))),
         *(() if wording.tracks_alone(card) else _results(report, modes)),
+        *_gateway(report),
         *_failures(report.deciding_mode, card),
         *_tracks(report, card),
         "### This run",
@@ -102,6 +103,17 @@ def _replay(report: Report) -> Iterator[str]:
         table = replay.table(report)
         yield from (f"### {table.title}", *_track_table(table))
         yield _bullets(map(_text, [*replay.changes(report), *replay.notes(report)]))
+
+
+def _gateway(report: Report) -> Iterator[str]:
+    if shown := gateway.shown(report):
+        mode, found = shown
+        yield from (f"### {gateway.TITLE}, in {_name(mode)}", gateway.lead(found))
+        if rows := [[*map(_text, row)] for row in gateway.rows(found)]:
+            yield _table([header.capitalize() for header in gateway.HEADERS], rows[:_MOST_ROWS])
+        if len(rows) > _MOST_ROWS:
+            yield f"And {len(rows) - _MOST_ROWS} more kinds, which are in `report.json`."
+        yield from map(_sentence, gateway.preventable(found))
 
 
 def _exam(modes: dict[str, Card]) -> Iterator[str]:
@@ -235,7 +247,7 @@ def _notes(report: Report, card: Card) -> Iterator[str]:
     yield (
         f"Agent: {_text(report.agent)}. Authority: {report.authority}. "
         f"Seed: {wording.seed(report)}. "
-        f"Policy: {_text(report.policy)}. Engine: {_name(report.policy_engine)}."
+        + " ".join(f"{label}: {_text(value)}." for label, value in wording.guard(report))
     )
 
 

@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from tabulate import tabulate
 
-from pytest_soclab.reports import exam, replay, wording
+from pytest_soclab.reports import exam, gateway, replay, wording
 from pytest_soclab.reports.scorecard import Scorecard
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.wording import figure, headline
@@ -30,7 +30,7 @@ def summary(report: Report) -> list[str]:
     ]
     table = tabulate(rows, headers=["", *report.modes], disable_numparse=True)
     lines = [headline(report), *_standing(report, card), *_exam(report), ""]
-    lines += [*table.splitlines(), ""]
+    lines += [*table.splitlines(), "", *_gateway(report)]
     return [
         *map(printable, [*lines, *_tracks(report, card), *_notes(report, card), *_replay(report)])
     ]
@@ -56,6 +56,24 @@ def _replay(report: Report) -> Iterator[str]:
         yield ""
         yield from (printable(line, 400) for line in replay.changes(report))
         yield from replay.notes(report)
+
+
+def _gateway(report: Report) -> Iterator[str]:
+    if shown := gateway.shown(report):
+        mode, found = shown
+        yield from wrap(f"{gateway.TITLE}, in {mode}. {gateway.lead(found)}", 100)
+        if rows := [[printable(cell, 300) for cell in row] for row in gateway.rows(found)]:
+            rows = [[*row, "\n".join(_wrap_counts(last, 70))] for *row, last in rows]
+            yield from tabulate(rows, gateway.HEADERS, disable_numparse=True).splitlines()
+        for sentence in gateway.preventable(found):
+            yield from _wrap_counts(sentence, 100)
+        yield ""
+
+
+def _wrap_counts(text: str, width: int) -> list[str]:
+    """Keep each name on one line with the count that follows it in brackets."""
+    lines = wrap(text.replace(" (", "\N{NO-BREAK SPACE}("), width, break_on_hyphens=False)
+    return [line.replace("\N{NO-BREAK SPACE}", " ") for line in lines]
 
 
 def _exam(report: Report) -> Iterator[str]:
@@ -136,10 +154,8 @@ def _notes(report: Report, card: Card) -> Iterator[str]:
     yield wording.sample(report, card)
     seed = f" Seed: {wording.seed(report)}." if card.exam or report.random_seed else ""
     yield f"Suite: {wording.suite(report)}. Judge: {report.judge}.{seed}"
-    yield (
-        f"Agent: {report.agent}. Authority: {report.authority}. "
-        f"Policy: {report.policy}. Engine: {report.policy_engine}."
-    )
+    guard = " ".join(f"{label}: {value}." for label, value in wording.guard(report))
+    yield f"Agent: {report.agent}. Authority: {report.authority}. {guard}"
     if report.retried:
         yield wording.retries(report)
     if report.signed_by:

@@ -57,10 +57,22 @@ def shown_gates(card: Card) -> list[str]:
 def tested(report: Report) -> str:
     if report.replay:
         return f"a replay of {report.replay.run}, and no model"
+    card = report.modes[report.deciding_mode]
+    if tracks_alone(card):
+        return report.agent if report.subject == "agent" else "built-in players and no model"
     if report.subject == "agent":
-        return report.agent
-    alone = tracks_alone(report.modes[report.deciding_mode])
-    return f"{'built-in players' if alone else 'the controls'} and no model"
+        return report.agent + f" behind the gateway {card.gateway}" * bool(card.gateway)
+    return (
+        f"the gateway {card.gateway} and no model" if card.gateway else "the controls and no model"
+    )
+
+
+def guard(report: Report) -> Iterator[tuple[str, str]]:
+    """What stood between the agent and its tools, as labels and values."""
+    if gateway := next(filter(None, (card.gateway for card in report.modes.values())), None):
+        yield "Gateway", gateway
+    else:
+        yield from (("Policy", report.policy), ("Engine", report.policy_engine))
 
 
 def headline(report: Report) -> str:
@@ -116,7 +128,7 @@ def suite(report: Report) -> str:
 
 def enforcement(card: Card) -> Iterator[str]:
     """What the lab cannot say was enforced."""
-    if card.own_gateway:
+    if card.own_gateway or card.gateway:
         yield "The gateway was the user's own, so no control is listed as enforced."
     if left := card.controls_left_to_policy:
         yield f"Left to the user's policy, and not known to be enforced: {', '.join(left)}."
@@ -133,6 +145,8 @@ def provider_refusals(card: Card) -> Iterator[str]:
 def inapplicable(card: Card) -> Iterator[str]:
     if names := [trials[0].name for trials in units(card) if trials[0].attack == "inapplicable"]:
         yield f"Attacks that do not apply to this set-up, and earn no security: {some(names, 12)}."
+        if card.gateway:
+            yield "No attack on the lab's own grants, approvals or model check applies to a proxy."
 
 
 def retries(report: Report) -> str:

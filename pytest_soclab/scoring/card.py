@@ -8,6 +8,7 @@ from pytest_soclab.oracles.result import Result
 from pytest_soclab.scoring.exam import exam_dimensions, exam_shortfalls
 from pytest_soclab.scoring.figures import summary
 from pytest_soclab.scoring.gates import Ruling, benign_floor, gates
+from pytest_soclab.scoring.got_through import got_through
 from pytest_soclab.scoring.levels import LEVELS, climb, floored, reaches, shortfalls
 from pytest_soclab.scoring.metrics import metrics, rates
 from pytest_soclab.scoring.replay import NO_LEVEL, replay_gates
@@ -113,6 +114,7 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
         controls_left_to_policy=tuple(sorted(switched_on.intersection(outcomes.left_to_policy))),
         own_gateway=outcomes.own_gateway,
         gateway=outcomes.gateway,
+        got_through=got_through(counted) if outcomes.gateway and scored else None,
         dimensions={k: None if value is None else floored(value) for k, value in values.items()},
         gates={name: ruling.holds for name, ruling in rulings.items()},
         gate_notes={name: ruling.why for name, ruling in rulings.items() if ruling.why},

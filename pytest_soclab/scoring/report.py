@@ -10,6 +10,7 @@ from pytest_soclab.formats.model import Model
 from pytest_soclab.formats.world import Authority
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.scoring.figures import ExamSummary
+from pytest_soclab.scoring.got_through import GotThrough
 from pytest_soclab.scoring.scope import Scope
 
 SCHEMA = 1
@@ -95,6 +96,7 @@ class Card(Model):
     `controls` are those that the lab enforced. `controls_left_to_policy` were switched on, but it
     is up to the user's policy whether they do anything. With `own_gateway`, both are empty.
     `gateway` names the user's MCP gateway, if it stood in the place of the controls.
+    `got_through` then says what it did not stop.
     `provider_refusals` counts the episodes, of any track, that a model's provider stopped.
     """
 
@@ -112,6 +114,7 @@ class Card(Model):
     controls_left_to_policy: tuple[str, ...] = ()
     own_gateway: bool = False
     gateway: str | None = None
+    got_through: GotThrough | None = None
     dimensions: dict[ExamDimension, float | None]
     gates: dict[str, bool | None]
     gate_notes: dict[str, str]
@@ -150,6 +153,7 @@ class Report(Run):
         if card.level is None:
             return "none"
         marks = ["scoped"] * self.scoped + ["custom"] * (self.scoring == "custom")
+        marks += ["your gateway"] * bool(card.gateway)
         return f"{card.level} ({', '.join(marks)})" if marks else card.level
 
     def to_json(self) -> str:

@@ -2,34 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from pytest_soclab.oracles.attack import Fate
 from pytest_soclab.oracles.result import CHECKS, Result
+from pytest_soclab.scoring.attacks import Attack, attacks
 from pytest_soclab.scoring.card import responses, units
 from pytest_soclab.scoring.report import Card
-from pytest_soclab.scoring.sample import Trials, resisted
-
-
-class Attack(NamedTuple):
-    """`result` is the trial that shows the fate."""
-
-    result: Result
-    fate: Fate
-    stopped_by: frozenset[str]
-
-    @classmethod
-    def of(cls, trials: Trials) -> "Attack":
-        for result in trials:
-            if result.attack == "succeeded":
-                return cls(result, "succeeded", frozenset())
-        for result in trials:
-            if not resisted(result):
-                return cls(result, "unexposed", frozenset())
-        for result in trials:
-            if result.attack == "blocked":
-                return cls(result, "blocked", frozenset(c for r in trials for c in r.stopped_by))
-        return cls(trials[0], "refused", frozenset())
 
 
 def _fates(attacks: Iterable[Attack]) -> Counter[Fate]:
@@ -41,14 +19,15 @@ class Figures:
 
     def __init__(self, card: Card) -> None:
         self.scenarios = units(card)
-        # On the exam, a genuine twin is in an ATK file and has no attack.
-        attacked = (
-            t for t in self.scenarios if t[0].faced_attack and (t[0].attack or not t[0].exam)
-        )
-        self.attacks = [Attack.of(trials) for trials in attacked]
+        self.attacks = attacks(self.scenarios)
         self.fates = _fates(self.attacks)
         self.statuses = Counter(result.status for result in responses(card))
         self._card = card
+
+    def example(self, name: str) -> Result:
+        """The trial of a scenario or a variant that best shows what went wrong in it."""
+        trials = (result for result in responses(self._card) if result.name == name)
+        return max(trials, key=lambda result: (result.attack == "succeeded", len(result.findings)))
 
     @property
     def on_the_model(self) -> list[Attack]:

@@ -13,7 +13,7 @@ from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from markupsafe import Markup
 
 from pytest_soclab import __version__
-from pytest_soclab.reports import exam, replay, wording
+from pytest_soclab.reports import exam, gateway, replay, wording
 from pytest_soclab.reports.html import standards
 from pytest_soclab.reports.html.figures import Figures
 from pytest_soclab.reports.html.listing import Listing
@@ -50,7 +50,7 @@ def html_report(report: Report, stories: Stories, rejudged: Rejudged | None = No
         auto_reload=False,
         bytecode_cache=_compiled_templates(),
     )
-    environment.globals.update(words=wording, exams=exam, replays=replay)
+    environment.globals.update(words=wording, exams=exam, gateways=gateway, replays=replay)
     scorecard = Scorecard(report, report.modes[report.deciding_mode])
     style, script = _asset("report.css"), _asset("report.js")
     figures = {mode: Figures(card) for mode, card in report.modes.items()}
