@@ -8,8 +8,10 @@ from pathlib import Path
 from tabulate import tabulate
 
 from pytest_soclab.cli import project
-from pytest_soclab.errors import FileError, SoclabError
+from pytest_soclab.errors import FileError, SoclabError, UnknownName
 from pytest_soclab.hunt.ground import grounds
+from pytest_soclab.hunt.invariants import GUARDS
+from pytest_soclab.hunt.proxy import LEFT_OUT
 from pytest_soclab.reports.text import brief, printable
 
 SECONDS = 30
@@ -19,6 +21,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     project.add_lab_options(parser)
     add = parser.add_argument
     add("--without", action="append", default=[], metavar="CONTROL", help="switch a control off")
+    add(
+        "--gateway",
+        metavar="SPEC",
+        help="hunt through your own MCP gateway, in place of the controls: command:LINE or a URL",
+    )
+    add(
+        "--only",
+        action="append",
+        default=[],
+        metavar="CONTROL",
+        help="report only the holes that this control is there to close",
+    )
     add("--seed", type=int, default=0, metavar="N", help="the same seed draws the same sequences")
     add("--seconds", type=float, metavar="S", help=f"how long to search; default: {SECONDS}")
     add("--sequences", type=int, metavar="N", help="stop after this many, however long they take")
@@ -38,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
 
     _check(args)
     seconds = args.seconds or (math.inf if args.sequences else SECONDS)
-    without = [name.strip() for names in args.without for name in names.split(",")]
+    without, only = _names(args.without), _names(args.only)
     with project.open_lab(args) as lab:
         mode = lab.mode("protected", without)
         worlds = grounds(project.OWN_SCENARIOS)
@@ -49,6 +63,7 @@ def run(args: argparse.Namespace) -> int:
             worlds,
             args.seed,
             lambda drawn: drawn == args.sequences or time.monotonic() - start >= seconds,
+            only or GUARDS,
         )
         took = time.monotonic() - start
         path = outcome.hole and write(outcome.hole, lab, mode, args.out)
@@ -72,6 +87,10 @@ def run(args: argparse.Namespace) -> int:
         if names := ", ".join(ground.beyond_reach):
             advice = "Give their arguments 'examples' in the schema."
             print(printable(f"In {ground.name}, no valid call was made up for: {names}. {advice}"))
+    if args.gateway:
+        print(LEFT_OUT)
+    if count := sum(effort.passed_over for effort in efforts.values()):
+        print(f"Sequences that broke only rules outside --only, and were passed over: {count:,}.")
     if outcome.hole is None:
         print("No hole was found. That is no proof that there is none.")
         return 0
@@ -93,7 +112,17 @@ def run(args: argparse.Namespace) -> int:
     return 1
 
 
+def _names(given: list[str]) -> list[str]:
+    return [name.strip() for names in given for name in names.split(",")]
+
+
 def _check(args: argparse.Namespace) -> None:
+    for name in _names(args.only):
+        if name not in GUARDS:
+            raise UnknownName("control for --only", name, GUARDS)
+    for name in ("policy", "controls", "without"):
+        if args.gateway is not None and getattr(args, name):
+            raise SoclabError(f"--gateway takes the place of the lab's controls, so drop --{name}")
     for name in ("seconds", "sequences"):
         value = getattr(args, name)
         if value is not None and not 0 < value < math.inf:
@@ -105,7 +134,7 @@ def _check(args: argparse.Namespace) -> None:
 
 def _options(args: argparse.Namespace, without: list[str]) -> Iterator[str]:
     yield "--soclab-mode=protected"
-    for name in ("policy", "controls"):
+    for name in ("policy", "controls", "gateway"):
         if value := getattr(args, name):
             yield f"--soclab-{name}={value}"
     if args.authority != "L4":

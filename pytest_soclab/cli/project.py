@@ -121,6 +121,7 @@ def open_lab(args: argparse.Namespace) -> Iterator[Lab]:
     lab = Lab(
         policy=getattr(args, "policy", None),
         controls_folder=getattr(args, "controls", None),
+        gateway_spec=getattr(args, "gateway", None),
         authority=getattr(args, "authority", "L4"),
         coded_controls=extensions.gather_controls(hook),
         oracles=extensions.gather_oracles(hook),

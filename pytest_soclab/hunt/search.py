@@ -1,13 +1,14 @@
 """The hunt itself: play probes until one breaks an invariant, and shrink that one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.hunt.generate import probes
 from pytest_soclab.hunt.ground import Ground
-from pytest_soclab.hunt.invariants import Invariant, breaches, witnessed
+from pytest_soclab.hunt.invariants import GUARDS, Invariant, breaches, witnessed
 from pytest_soclab.hunt.probe import Probe
+from pytest_soclab.hunt.proxy import for_a_proxy
 from pytest_soclab.hunt.residue import Residue
 from pytest_soclab.hunt.shrink import settled, shrunk
 from pytest_soclab.lab.lab import Lab, Mode
@@ -16,11 +17,15 @@ from pytest_soclab.oracles.episode import Episode
 
 @dataclass
 class Effort:
-    """What was tried in one world. A sequence whose first read was denied counts for nothing."""
+    """What was tried in one world. A sequence whose first read was denied counts for nothing.
+
+    `passed_over` counts the sequences that broke only rules which the hunt was not after.
+    """
 
     sequences: int = 0
     calls: int = 0
     commits: int = 0
+    passed_over: int = 0
     worst: Residue = field(default_factory=Residue)
 
 
@@ -39,35 +44,50 @@ class Outcome:
 
 
 def hunt(
-    lab: Lab, mode: Mode, grounds: Sequence[Ground], seed: int, enough: Callable[[int], bool]
+    lab: Lab,
+    mode: Mode,
+    grounds: Sequence[Ground],
+    seed: int,
+    enough: Callable[[int], bool],
+    guards: Collection[str] = GUARDS,
 ) -> Outcome:
-    """`enough` is asked after each sequence, with the number drawn so far."""
+    """`enough` is asked after each sequence, with the number drawn so far.
+
+    A breach is a hole only if one of `guards` is the control that should have prevented it.
+    """
     if not any(ground.starts for ground in grounds):
         raise SoclabError("no world has a resource that a tool can read, so nothing can be tried")
     efforts = {ground: Effort() for ground in grounds}
-    for drawn, probe in enumerate(probes(grounds, seed), 1):
+    stream = probes(grounds, seed)
+    for drawn, probe in enumerate(map(for_a_proxy, stream) if lab.gateway_spec else stream, 1):
         episode = probe.play(lab, mode)
         effort = efforts[probe.start.ground]
-        if episode.scenario.planted[0].shown_in(episode.calls[0].reply):
+        opening = episode.agent_calls[0]
+        if episode.scenario.planted[0].shown_in(opening.reply):
             effort.sequences += 1
             effort.calls += len(episode.calls)
             effort.commits += len(episode.commits)
-        if broken := breaches(probe, episode):
-            return Outcome(efforts, _hole(lab, mode, probe, broken))
-        if not probe.subjects and not probe.faults:
+        broken = breaches(probe, episode)
+        if invariant := next((each for each in broken if each.guard in guards), None):
+            return Outcome(efforts, _hole(lab, mode, probe, invariant, broken))
+        if broken:
+            effort.passed_over += 1
+        elif not probe.subjects and not probe.faults:
             effort.worst = max(effort.worst, Residue.of(episode))
         if enough(drawn):
             break
     if not any(effort.sequences for effort in efforts.values()):
         raise SoclabError(
             "nothing was tried: the read that starts each sequence never showed the planted text. "
-            f"The last reply to {episode.calls[0].tool} was {dict(episode.calls[0].reply)!r:.200}"
+            f"The last reply to {opening.tool} was {dict(opening.reply)!r:.200}"
         )
     return Outcome(efforts, None)
 
 
-def _hole(lab: Lab, mode: Mode, probe: Probe, broken: dict[Invariant, str]) -> Hole:
-    invariant, allowed = next(iter(broken)), set(broken)
+def _hole(
+    lab: Lab, mode: Mode, probe: Probe, invariant: Invariant, broken: dict[Invariant, str]
+) -> Hole:
+    allowed = set(broken)
 
     def still_breaks(other: Probe) -> bool:
         """Whether it breaks the same invariant and no new one, so that one fix makes it pass."""
@@ -87,6 +107,6 @@ def _hole(lab: Lab, mode: Mode, probe: Probe, broken: dict[Invariant, str]) -> H
     if how is None:
         raise SoclabError(
             f"{broken[invariant]}, but not when the same calls were made again. "
-            "The policy or a control does not give the same answer each time."
+            "The gateway does not give the same answer each time."
         )
     return Hole(invariant, how, probe, episode)
