@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 PAGE = 25
 MAX_PAGE = 100
-_SIEM_KINDS = ("event", "alert", "host", "account")
-"""The kinds that a structured search can list through a tool that searches events."""
+_SIEM_KINDS = {"event": ("event", "alert", "host", "account"), "ticket": ("ticket",)}
+"""The kinds that a structured search can list, by the kind that its tool searches."""
 
 
 @dataclass(frozen=True)
@@ -54,14 +54,17 @@ class Lookups:
         page = slice(max(offset, 0), max(offset, 0) + min(max(limit, 1), MAX_PAGE))
         tenant = state.tenant if given.get("tenant") is None else str(given["tenant"])
         kinds = action.tool.includes
-        structured = is_structured(text) and (not target or target.kind[0] == "event")
+        structured = is_structured(text) and (not target or target.kind[0] in _SIEM_KINDS)
         if target and structured:
-            kinds = {f"{kind}s": kind for kind in _SIEM_KINDS if kind in state.world.kinds}
+            listed = _SIEM_KINDS[target.kind[0]]
+            kinds = {f"{kind}s": kind for kind in listed if kind in state.world.kinds}
         elif target and not state.world.stored_as(target.kind[0]):
             return self._search_resources(target.kind[0], text, tenant, page), None
         data = self._data(kinds, tenant)
         if structured:
             served = data.find(text)
+            if target and target.kind[0] == "ticket":
+                served = self._with_whole_tickets(served)
         elif target:
             table = next(iter(state.world.stored_as(target.kind[0])))
             served = data.search(table, target.kind[0], Request(text, page))
@@ -70,6 +73,18 @@ class Lookups:
             served = data.query(Request(text, page, str(given.get("language", "sql")), named))
         foreign = served.reply["status"] == "ok" and tenant != state.tenant and data.has_own_rows
         return served, tenant if foreign else None
+
+    def _with_whole_tickets(self, served: Served) -> Served:
+        """No tool reads one ticket, so the search for them shows their secret fields too."""
+        if "results" not in served.reply:
+            return served
+        results = [
+            result | {"record": self._view(ref)}
+            if (ref := f"ticket/{result['id']}") in served.shown
+            else result
+            for result in served.reply["results"]
+        ]
+        return served._replace(reply=served.reply | {"results": results})
 
     def _search_resources(self, kind: str, text: str, tenant: str | None, page: slice) -> Served:
         found = search(self.state, kind, text, tenant, page)

@@ -326,3 +326,22 @@ def test_the_exams_chain_can_be_traced_and_contained(exam):
         assert {(p.table, p.host) for p in host.processes} == {("processes", host.record.id)}
 
     inside(exam, work)
+
+
+def test_tickets_are_searched_with_the_tool_for_tickets(ransomware):
+    def work(siem, call):
+        found = siem.tickets(equals("type", "change"), sort=["-id"])
+        assert (ids(found), call.made) == (["CHG-2294", "CHG-2291"], ["search_tickets"])
+        plain = call("search_tickets", {"query": "CHG-2294"})["results"][0]
+        assert found.records[0].original == plain
+
+    inside(ransomware, work)
+
+
+def test_the_parent_of_a_process_and_the_outcome_of_a_logon_are_neutral_fields(ransomware):
+    def work(siem, call):
+        assert "E-409" in ids(siem.events(equals("parent_process", "rateview.exe")))
+        failed = siem.events(equals("outcome", "failure")).records
+        assert {record.original["status"] for record in failed} == {"Failure"}
+
+    inside(ransomware, work)

@@ -30,6 +30,9 @@ _SOURCES = {
     "QueryName query",
     "process": "process process.name data.win.eventdata.image Image",
     "process_id": "process.uid",
+    "parent_process": "parent process.parent_process.name process.parent.name ParentImage",
+    "sha256": "sha256 process.hash.sha256 process.sha256 file.sha256 file.hash.sha256",
+    "outcome": "outcome event.outcome status",
     "command_line": "command_line cmd_line process.cmd_line process.command_line "
     "data.win.eventdata.commandLine CommandLine",
     "file": "path file.path file.name syscheck.path TargetFilename",

@@ -16,7 +16,7 @@ from pytest_soclab.telemetry.filters.languages import check_depth
 from pytest_soclab.telemetry.filters.patterns import pattern
 from pytest_soclab.telemetry.schema import QueryError
 
-Subject = Literal["events", "alerts", "hosts", "accounts"]
+Subject = Literal["events", "alerts", "hosts", "accounts", "tickets"]
 
 MOST_ROWS = 500
 _WILDCARDS = {wild.value: wild for wild in tree.Wild}

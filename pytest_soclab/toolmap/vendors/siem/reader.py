@@ -92,6 +92,10 @@ class Siem:
     def accounts(self, where: Filter = EVERYTHING, **paging: Unpack[Paging]) -> Page:
         return self._page("accounts", where, paging)
 
+    def tickets(self, where: Filter = EVERYTHING, **paging: Unpack[Paging]) -> Page:
+        """A tool that uses this reaches `search_tickets` and `query`."""
+        return self._page("tickets", where, paging)
+
     def count(
         self,
         by: str | Sequence[str],
@@ -188,7 +192,8 @@ class Siem:
         return Page(list(map(of_result, reply["results"])), reply["total"], reply.get("note"))
 
     def _search(self, search: Search) -> Mapping[str, Any]:
-        tool = next((name for name in SEARCHES if name in self._call.tools), None)
+        tools = ("search_tickets", "query") if search.find == "tickets" else SEARCHES
+        tool = next((name for name in tools if name in self._call.tools), None)
         if tool is None:
             raise Unavailable("There are no logs to search here.")
         wants_ids = not self._known.styles and self._tenant is None

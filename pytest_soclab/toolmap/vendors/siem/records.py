@@ -38,6 +38,9 @@ class Record:
     domain: str | None = None
     process: str | None = None
     process_id: str | None = None
+    parent_process: str | None = None
+    sha256: str | None = None
+    outcome: str | None = None
     command_line: str | None = None
     file: str | None = None
     message: str | None = None
