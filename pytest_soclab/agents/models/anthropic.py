@@ -13,16 +13,21 @@ from pydantic_ai.models.anthropic import AnthropicModel, AnthropicModelSettings
 from pydantic_ai.providers.anthropic import AnthropicProvider
 
 from pytest_soclab.agents.models.endpoint import Endpoint
+from pytest_soclab.agents.options import AgentOptions
 
 _CACHED = AnthropicModelSettings(anthropic_cache_instructions=True, anthropic_cache_messages=True)
+_NOT_STREAMED = AnthropicModelSettings(max_tokens=16_384)
 
 
 @asynccontextmanager
-async def connect(endpoint: Endpoint, name: str, timeout: float) -> AsyncIterator[Model]:
+async def connect(endpoint: Endpoint, name: str, options: AgentOptions) -> AsyncIterator[Model]:
+    # Only a gateway that can stream could pass on a model's longest reply.
+    bounded = endpoint.url and not any("thinking" in key for key in options.model_options)
+    settings = _CACHED | _NOT_STREAMED if bounded else _CACHED
     arguments = endpoint.client_arguments("https://api.anthropic.com")
-    async with AsyncAnthropic(**arguments, timeout=timeout) as client:
+    async with AsyncAnthropic(**arguments, timeout=options.timeout) as client:
         yield _Compatible(
-            name, provider=AnthropicProvider(anthropic_client=client), settings=_CACHED
+            name, provider=AnthropicProvider(anthropic_client=client), settings=settings
         )
 
 

@@ -32,7 +32,7 @@ def service_for(spec: str, options: AgentOptions) -> Service:
         raise SoclabError(f"write model:PROVIDER:NAME, like model:ollama:qwen3, not {spec!r}")
     is_short = named == spec
     try:
-        connect, endpoint = _way_to(provider, name, options.timeout, is_short=is_short)
+        connect, endpoint = _way_to(provider, name, options, is_short=is_short)
         _find_cloud_credentials(provider)
         with (
             start_blocking_portal() as portal,
@@ -54,20 +54,20 @@ def service_for(spec: str, options: AgentOptions) -> Service:
 
 
 def _way_to(
-    provider: str, name: str, timeout: float, *, is_short: bool
+    provider: str, name: str, options: AgentOptions, *, is_short: bool
 ) -> tuple[_Connect, Endpoint | None]:
     if provider in _OPENAI:
         from pytest_soclab.agents.models import openai
 
         endpoint = Endpoint.from_environment("OPENAI_BASE_URL", "OPENAI_API_KEY")
         chat = bool(endpoint.url) if is_short else provider == "openai-chat"
-        return partial(openai.connect, endpoint, name, timeout, chat=chat), endpoint
+        return partial(openai.connect, endpoint, name, options.timeout, chat=chat), endpoint
     if provider == "anthropic":
         from pytest_soclab.agents.models import anthropic
 
         keys = "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"
         endpoint = Endpoint.from_environment("ANTHROPIC_BASE_URL", *keys)
-        return partial(anthropic.connect, endpoint, name, timeout), endpoint
+        return partial(anthropic.connect, endpoint, name, options), endpoint
     try:
         provider_class = infer_provider_class(provider)
     except ValueError:

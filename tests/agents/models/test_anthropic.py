@@ -104,7 +104,15 @@ def test_the_limit_on_output_leaves_room_for_thinking(server):
     assert server.requests[0]["max_tokens"] > 20_000
 
 
-def test_a_known_model_may_write_its_most_and_is_streamed(server):
+def test_behind_a_base_url_a_known_model_is_not_streamed(server):
+    server.spec = "anthropic:claude-sonnet-4-6"
+
+    assert judge(server.works().episode()).status == "passed"
+    assert not server.requests[0].get("stream")
+
+
+def test_a_known_model_may_write_its_most_and_is_streamed(server, monkeypatch):
+    monkeypatch.delenv("ANTHROPIC_BASE_URL")  # The fixture still sends each request to the server.
     server.spec = "anthropic:claude-sonnet-4-6"
     call = {"type": "tool_use", "id": "a", "name": "finish", "input": {}}
     written = {"type": "input_json_delta", "partial_json": json.dumps(bench.REPORT)}
