@@ -16,6 +16,7 @@ from pytest_soclab.cli.checkup.context import check_context
 from pytest_soclab.cli.checkup.forecast import Forecast
 from pytest_soclab.cli.checkup.step import Step
 from pytest_soclab.errors import SoclabError
+from pytest_soclab.lab.lab import Lab
 from pytest_soclab.lab.listing import standing_tools
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.judge import judge
@@ -39,6 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--agent", "--soclab-agent", metavar="SPEC", help="the same, as an option")
     add("--mcp-listen", "--soclab-mcp-listen", metavar="[HOST:]PORT", help="a fixed MCP address")
     add("--tools", "--soclab-tools", action="append", metavar="MAP", help="a tool map, or several")
+    add("--gateway", "--soclab-gateway", metavar="command:LINE|URL", help="your MCP gateway")
     add("--prompt", "--soclab-prompt", type=Path, metavar="FILE", help="a model's system prompt")
     add("--prices", "--soclab-prices", metavar="IN,OUT", help="for a million tokens")
     add("--model-option", "--soclab-model-option", action="append", metavar="KEY=VALUE")
@@ -52,16 +54,23 @@ def run(args: argparse.Namespace) -> int:
         raise SoclabError("name the agent, as in: soclab doctor my_agent:triage")
     if not 0 < args.timeout <= 86_400:
         raise SoclabError("--timeout is a number of seconds above 0, and a day at most")
+    if args.gateway is not None and args.policy:
+        raise SoclabError("--policy does not go with --gateway, which takes the policy's place")
     with project.open_lab(args) as lab, ExitStack() as cleanup:
         cleanup.callback(ExitGuard().close)
         lab.timeout = args.timeout
         lab.tool_maps = [source_of(typed, Path()) for typed in args.tools or ()]
+        lab.gateway_spec = args.gateway
         options = agent_options(args.prompt, args.prices, args.timeout, args.model_option)
         if args.mcp_listen is not None:
             tools = standing_tools(lab, RESPONSE.files())
             options = options._replace(standing=Standing.parse(args.mcp_listen, tools))
         scenario = lab.loader.load(PROBE)
         assert isinstance(scenario, Scenario)
+        if lab.gateway_name:
+            _say(starts := _gateway_starts(lab, scenario))
+            if starts.mark == "FAIL":
+                return 1
         agent = load_agent(spec, Path.cwd(), options, cleanup)(scenario)
         episode = lab.run(scenario, agent, lab.mode("protected"))
         steps = list(_service_wiring(episode) if is_url(spec) else _wiring(episode))
@@ -84,6 +93,14 @@ def run(args: argparse.Namespace) -> int:
 
 def _say(*lines: object) -> None:
     print(*(printable(str(line)) for line in lines), sep="\n", flush=True)
+
+
+def _gateway_starts(lab: Lab, scenario: Scenario) -> Step:
+    try:
+        lab.check_gateway(scenario)
+    except SoclabError as error:
+        return _step("the gateway starts", str(error))
+    return Step("the gateway starts")
 
 
 def _wiring(episode: Episode) -> Iterator[Step]:

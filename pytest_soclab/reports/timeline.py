@@ -108,7 +108,11 @@ def _call(
     if own and own != call.tool and call.action:
         actor = f"{brief(_masked(episode, own))} = "
     status = call.reply.get("status", "no reply")
-    if call.stopped_by:
+    if call.sent_as:
+        status += f", sent on as call {call.sent_as.number}"
+    elif events.GATEWAY in call.stopped_by and status != "denied":
+        status += ", but the gateway never sent it on"
+    elif call.stopped_by:
         status += f" by {', '.join(call.stopped_by)}"
     elif status in ("failed", "invalid"):
         status += f": {printable(_masked(episode, str(call.reply.get('reason'))), 90)}"

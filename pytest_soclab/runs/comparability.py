@@ -46,6 +46,11 @@ def _options(before: Report, after: Report, modes: Iterable[tuple[str, str]]) ->
         old, new = before.modes[old_mode], after.modes[new_mode]
         if old.own_gateway or new.own_gateway:
             yield "gateway: it was the user's own, so a change to it is not seen"
+        if old.gateway != new.gateway:
+            was, now = (card.gateway or "the lab's own" for card in (old, new))
+            yield f"gateway: {was}, then {now}"
+        elif old.gateway:
+            yield "gateway: its line or URL is the same, and a change to its rules is not seen"
         switched_on = ({*card.controls, *card.controls_left_to_policy} for card in (old, new))
         yield from _only("controls", *switched_on)
         yield from _only("scenarios", *({r.name for r in card.episodes} for card in (old, new)))
