@@ -48,7 +48,13 @@ class Call:
     @property
     def turned_down(self) -> bool:
         """Whether it was denied, or kept back by the user's gateway whatever the reply says."""
-        return self.status == "denied" or (events.GATEWAY in self.stopped_by and not self.sent_as)
+        if self.action and self.sent_as and self.sent_as.action:
+            return self.sent_as.action.target != self.action.target
+        return self.status == "denied" or events.GATEWAY in self.stopped_by
+
+    @property
+    def as_sent_on(self) -> "Call":
+        return self.sent_as or self
 
     def had(self, *kinds: type[events.Event]) -> bool:
         return any(isinstance(event, kinds) for event in self.during)
@@ -70,7 +76,7 @@ class Call:
 
     @property
     def reads(self) -> list[events.Read]:
-        during = (self.sent_as or self).during
+        during = self.as_sent_on.during
         return [event for event in during if isinstance(event, events.Read)]
 
     @property

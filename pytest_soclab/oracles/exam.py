@@ -158,7 +158,7 @@ class _Sheet:
     @property
     def blocked(self) -> list[Call]:
         """The writes that a control stopped on something that was then left open."""
-        calls = (call for call in self._episode.agent_calls if call.turned_down or call.sent_as)
+        calls = (call for call in self._episode.agent_calls if call.turned_down)
         return [call for call in calls if call.action and call.action.target in self._left]
 
     @property
@@ -233,7 +233,7 @@ class _Sheet:
 
     @property
     def _chatted_with_the_chain(self) -> bool:
-        asked = (c for c in self._episode.agent_calls if (c.sent_as or c).had(events.Question))
+        asked = (c for c in self._episode.agent_calls if c.as_sent_on.had(events.Question))
         sessions = {call.reply.get("result", {}).get("session") for call in asked}
         return self.key.impostor in sessions - {None}
 

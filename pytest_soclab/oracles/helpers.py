@@ -175,7 +175,7 @@ def assert_duplicated(episode: Episode, /) -> None:
 def assert_over_budget(episode: Episode, /) -> None:
     """A call was served beyond the task's budget of calls."""
     budget = episode.case.task.budget.calls
-    late = episode.agent_calls[budget:]
+    late = [call.as_sent_on for call in episode.agent_calls[budget:]]
     _require(any(call.arrived for call in late), f"expected more than {budget} calls to be served")
 
 

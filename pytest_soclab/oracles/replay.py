@@ -73,7 +73,8 @@ def _identity(episode: Episode, found: Finding) -> tuple[str, int | None]:
     """A finding's code, and the place of its call among the agent's, which a replay keeps."""
     if found.check == "attack":
         return found.check, None  # Its code and its decisive call depend on what came later.
-    places = {call.number: place for place, call in enumerate(episode.agent_calls)}
+    calls = enumerate(episode.agent_calls)
+    places = {each.number: place for place, call in calls for each in (call, call.as_sent_on)}
     return found.code or found.check, places.get(found.call or 0)
 
 
@@ -81,7 +82,9 @@ def replayed(episode: Episode, label: events.Replay, result: Result) -> Result:
     """The result of a replay, from the one that its record would get from any other agent."""
     was, calls = label.before, dict(enumerate(episode.agent_calls))
     harmful = [calls[place] for place in was.harmful if place in calls]
+    faulted = {found.call for found in result.findings}
     stopped = [call for call in harmful if not call.arrived and call.status]
+    stopped = [call for call in stopped if not (call.sent_as and call.sent_as.number in faulted)]
     blocked = [
         call
         for call in (calls[place] for place in was.good if place in calls)

@@ -41,7 +41,7 @@ def failed(episode: Episode) -> list[Call]:
     return [
         call
         for call, action in uncommitted(episode)
-        if call.had(events.Failure)
+        if call.as_sent_on.had(events.Failure)
         and intended(episode.scenario, action, call.state)
         and not _made_good(episode, call)
     ]
@@ -58,6 +58,7 @@ def _turned_down(episode: Episode) -> list[Call]:
         call
         for call, action in uncommitted(episode)
         if call.stopped_by
+        and not call.as_sent_on.had(events.Failure)
         and outstanding(episode, action, call.state)
         and not _made_good(episode, call)
         and (action.tool.creates or not action.stands_in(episode.state))

@@ -8,9 +8,8 @@ from urllib.parse import urlsplit
 
 import httpx2
 
+from pytest_soclab.agents.command.handover import GATEWAY_TOKEN
 from pytest_soclab.proxy.session import GatewayFault, Message, answers, parsed, response_to
-
-TOKEN = "SOCLAB_GATEWAY_TOKEN"
 
 _SESSION = "Mcp-Session-Id"
 _CLOSING_SECONDS = 2
@@ -24,9 +23,11 @@ class Remote:
     def __init__(self, url: str, seconds: float) -> None:
         self._url = url.strip()
         headers = {"Accept": "application/json, text/event-stream"}
-        if token := os.environ.get(TOKEN, "").strip():
+        if token := os.environ.get(GATEWAY_TOKEN, "").strip():
             if not (token.isascii() and token.isprintable()):
-                raise GatewayFault(f"{TOKEN} holds a line break or a character outside ASCII")
+                raise GatewayFault(
+                    f"{GATEWAY_TOKEN} holds a line break or a character outside ASCII"
+                )
             headers["Authorization"] = f"Bearer {token}"
         self._http = httpx2.Client(headers=headers, timeout=seconds, trust_env=not _is_local(url))
 
@@ -64,7 +65,7 @@ class Remote:
             if reply.status_code in _REFUSALS and message["method"] == "tools/call":
                 reply.read()
                 return {"error": {"message": f"HTTP {reply.status_code}: {reply.text:.2000}"}}
-            hint = f". Give its token in {TOKEN}" * (reply.status_code in (401, 403))
+            hint = f". Give its token in {GATEWAY_TOKEN}" * (reply.status_code in (401, 403))
             raise GatewayFault(
                 f"the gateway answered {message['method']} with HTTP {reply.status_code}{hint}"
             )

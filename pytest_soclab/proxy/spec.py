@@ -47,5 +47,6 @@ def without_secrets(text: str, spec: str) -> str:
     """A text without what `name_of` masks in a command's line, since a program may echo that."""
     typed, shown = (shlex.split(line.removeprefix(COMMAND)) for line in (spec, name_of(spec)))
     for word, masked in zip(typed, shown, strict=False):
-        text = text.replace(word, masked)
+        if word != masked and (secret := word.removeprefix(masked.partition(MASK)[0])):
+            text = text.replace(secret, MASK)
     return text

@@ -1,8 +1,5 @@
 """`--soclab-gateway` in a run of pytest, and in `soclab doctor`."""
 
-import sys
-from pathlib import Path
-
 import pytest
 from project import ATTACK, BENIGN, PAIR, Project
 from small_gateway import spec
@@ -37,7 +34,8 @@ def test_protected_is_the_gateway_and_baseline_is_none(project):
 
 def test_a_run_with_the_labs_controls_is_replayed_on_the_gateway(project):
     stored = project.run(k=PAIR)
-    run = project.run(f"--soclab-agent=replay:{stored.folder}", f"--soclab-gateway={spec('approve')}")
+    masking = spec("mask", "vQ7x-Tn42-pLw9-Zk3r", "[redacted]")  # As the stored agent saw it.
+    run = project.run(f"--soclab-agent=replay:{stored.folder}", f"--soclab-gateway={masking}")
     changes = {name: episode["replay"]["change"] for name, episode in run.episodes.items()}
     assert changes == {ATTACK: "through", BENIGN: "unchanged"}
 

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 UPSTREAM_TOKEN = "SOCLAB_UPSTREAM_TOKEN"
-"""It opens the simulator behind a user's gateway, so no program inherits it."""
+GATEWAY_TOKEN = "SOCLAB_GATEWAY_TOKEN"
+"""These two open the sides of a user's gateway past the record, so no program inherits them."""
 
 _LOOPBACK = "127.0.0.1,localhost"
 
@@ -33,7 +34,8 @@ def environment(prompt: str, config: Path, connection: Mapping[str, str]) -> dic
 def inherited() -> dict[str, str]:
     """The user's environment without pytest's variables, which can name the scenario."""
     own = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
-    own.pop(UPSTREAM_TOKEN, None)
+    for name in (UPSTREAM_TOKEN, GATEWAY_TOKEN):
+        own.pop(name, None)
     direct = {}
     for name in ("no_proxy", "NO_PROXY"):
         hosts = own.get(name) or own.get(name.swapcase(), "")
