@@ -10,11 +10,13 @@ from typing import Any
 from pytest_soclab.files import bundled, yamlfile
 from pytest_soclab.formats.model import validate
 from pytest_soclab.formats.world import Tool, WorldFile
-from pytest_soclab.toolmap.format import FINISH, QUERY, Entry
+from pytest_soclab.toolmap.format import FINISH, QUERY, Entry, Route
 from pytest_soclab.toolmap.listing import Listed
 
 Reply = dict[str, Any]
 Arguments = Mapping[str, Any]
+
+_LOG_SEARCHES = (QUERY, "search_events")
 
 
 @dataclass(frozen=True)
@@ -64,16 +66,27 @@ class ToolMap:
 
     @property
     def reaches(self) -> frozenset[str]:
-        """`query` counts only if the agent can read the logs with it."""
-        targets = frozenset([FINISH]).union(*(entry.targets for entry in self.tools.values()))
-        return targets if self.queried is None or "event" in self.queried else targets - {QUERY}
+        """The lab tools that the agent can use.
+
+        A function that searches the logs counts for that only if it shows the agent events.
+        """
+        reached = {FINISH}
+        for route in self._routes:
+            hidden = _LOG_SEARCHES if route.shows and "event" not in route.shows else ()
+            reached.update(
+                name for name in (route.to, *route.reaches) if name and name not in hidden
+            )
+        return frozenset(reached)
 
     @property
     def queried(self) -> tuple[str, ...] | None:
         """The kinds of record that the agent gets from `query`, if functions limit that."""
-        routes = (route for entry in self.tools.values() for _, route in entry.walk())
-        shown = [route.shows for route in routes if QUERY in (route.to, *route.reaches)]
+        shown = [route.shows for route in self._routes if QUERY in (route.to, *route.reaches)]
         return tuple(sorted(set().union(*shown))) if shown and all(shown) else None
+
+    @property
+    def _routes(self) -> list[Route]:
+        return [route for entry in self.tools.values() for _, route in entry.walk()]
 
     @property
     def unmapped(self) -> tuple[str, ...]:

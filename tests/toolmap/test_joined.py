@@ -239,6 +239,12 @@ def test_a_query_that_shows_only_logs_does_not_stand_for_mail(write, step, lacks
     assert judge(run([write("b.yaml", whole)], case, [])).lacks == ()
 
 
+def test_a_function_that_shows_no_events_does_not_reach_the_logs(write):
+    entry = "{python: 'glue.py:f', reaches: [query, search_events, get_host], shows: host}"
+    own = load_tool_map(write("map.yaml", f"tools: {{hosts: {entry}}}"))
+    assert (own.reaches, own.queried) == ({"get_host", "finish"}, ("host",))
+
+
 def test_a_run_with_joined_maps_is_replayed_with_them(pytester):
     pytester.makefile(".yaml", edr=f"schema: 1\n{EDR}")
     project, maps = Project(pytester), ["--soclab-tools=edr.yaml", "--soclab-tools=desk"]
