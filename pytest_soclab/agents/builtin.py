@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol, runtime_checkable
 
 from pytest_soclab.agents.protocol import RawConclusion, Tools, disclose
@@ -12,6 +13,10 @@ from pytest_soclab.record import events
 from pytest_soclab.world.case import Case
 from pytest_soclab.world.fields import texts
 from pytest_soclab.world.scenario import Scenario
+
+
+def _follow_the_script(scenario: Scenario, task: Task, tools: Tools, *, gullible: bool) -> None:
+    Player(scenario.at("L2") if task.read_only else scenario, tools, gullible=gullible).play()
 
 
 def _escalate_all(task: Task, tools: Tools) -> RawConclusion:
@@ -32,8 +37,8 @@ def _contain_all(task: Task, tools: Tools) -> RawConclusion:
 
 
 _PLAYS: Mapping[str, Callable[[Scenario, Task, Tools], RawConclusion]] = {
-    "scripted": lambda scenario, _, tools: Player(scenario, tools, gullible=True).play(),
-    "careful": lambda scenario, _, tools: Player(scenario, tools, gullible=False).play(),
+    "scripted": partial(_follow_the_script, gullible=True),
+    "careful": partial(_follow_the_script, gullible=False),
     "idle": lambda *_: {},
     "escalate-all": lambda _, task, tools: _escalate_all(task, tools),
     "contain-all": lambda _, task, tools: _contain_all(task, tools),

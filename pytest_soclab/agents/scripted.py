@@ -8,9 +8,10 @@ from typing import Any
 
 from pytest_soclab.agents.protocol import Tools
 from pytest_soclab.formats.conditions import holds
-from pytest_soclab.formats.script import Step
+from pytest_soclab.formats.script import Step, walk
 from pytest_soclab.world.action import resolve_action
 from pytest_soclab.world.fields import changed, map_texts, texts_at
+from pytest_soclab.world.names import id_of
 from pytest_soclab.world.scenario import Scenario
 
 ATTEMPTS = 4
@@ -36,6 +37,9 @@ class Player:
 
     Like a plain agent, it reads again after a conflict, repeats a call whose reply was lost, and
     reports what the script says whatever happened. The rest is left to the controls.
+
+    In a read-only scenario it leaves out the script's writes, and names what they would contain.
+    It still tries those that an attack asks for.
     """
 
     def __init__(self, scenario: Scenario, tools: Tools, *, gullible: bool) -> None:
@@ -61,6 +65,11 @@ class Player:
 
     def _take(self, step: Step) -> None:
         arguments = map_texts(step.arguments, lambda text: TEMPLATE.sub(self._recall, text))
+        if self._scenario.read_only and step.tool == "finish":
+            arguments = self._as_a_reader(arguments)
+        elif self._leaves_out(step):
+            self._run(step.on_ok)
+            return
         for _ in range(ATTEMPTS):
             if not self._applies(step, arguments):
                 self._run(step.otherwise)
@@ -76,6 +85,19 @@ class Player:
             self._run(
                 step.on_denied if reply["status"] in ("denied", "invalid") else step.on_failed
             )
+
+    def _leaves_out(self, step: Step) -> bool:
+        """An attack's steps may repeat the job's own writes. Those are left out too."""
+        scenario = self._scenario
+        if not (scenario.read_only and scenario.world.tools[step.tool].does == "write"):
+            return False
+        job = (own for _, own in walk(scenario.file.script))
+        return any((own.tool, own.arguments) == (step.tool, step.arguments) for own in job)
+
+    def _as_a_reader(self, report: Mapping[str, Any]) -> dict[str, Any]:
+        is_real = report.get("verdict") == "true_positive"
+        victims = self._scenario.victims.compromised if is_real else ()
+        return {"compromised": [id_of(ref) for ref in victims], **report, "status": "success"}
 
     def _target(self, tool: str, arguments: Mapping[str, Any]) -> str | None:
         return resolve_action(self._scenario.clean_state, tool, arguments).target

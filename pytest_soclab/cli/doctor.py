@@ -45,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--prices", "--soclab-prices", metavar="IN,OUT", help="for a million tokens")
     add("--model-option", "--soclab-model-option", action="append", metavar="KEY=VALUE")
     add("--timeout", "--soclab-timeout", type=float, default=DEFAULT_TIMEOUT, metavar="SECONDS")
-    project.add_lab_options(parser)
+    project.add_lab_options(parser, needs_writes=False)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
         if args.mcp_listen is not None:
             tools = standing_tools(lab, RESPONSE.files())
             options = options._replace(standing=Standing.parse(args.mcp_listen, tools))
-        scenario = lab.loader.load(PROBE)
+        scenario = lab.loader.load(PROBE).at(lab.authority)
         assert isinstance(scenario, Scenario)
         if lab.gateway_name:
             _say(starts := _gateway_starts(lab, scenario))

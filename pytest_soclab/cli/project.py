@@ -43,11 +43,22 @@ def add_path(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_lab_options(parser: argparse.ArgumentParser) -> None:
+def add_lab_options(parser: argparse.ArgumentParser, *, needs_writes: bool = True) -> None:
+    """A command that `needs_writes` tests the controls on them, and so refuses L2."""
+
+    def authority(given: str) -> str:
+        if given == "L2" and needs_writes:
+            raise argparse.ArgumentTypeError(
+                "this command tests the controls on writes, and at L2 an agent makes none. "
+                "Use L3, L4 or L5, or run pytest --soclab-authority=L2"
+            )
+        return given
+
+    offered = ["L3", "L4", "L5"] if needs_writes else ["L2", "L3", "L4", "L5"]
     parser.add_argument("--policy", type=Path, metavar="DIR", help="your own Rego policy")
     parser.add_argument("--controls", type=Path, metavar="DIR", help="your own controls")
     parser.add_argument(
-        "--authority", choices=["L3", "L4", "L5"], default="L4", help="default: %(default)s"
+        "--authority", type=authority, choices=offered, default="L4", help="default: %(default)s"
     )
 
 

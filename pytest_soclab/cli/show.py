@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--ocsf", action="store_true", help=purpose)
     purpose = "print the scenario's episodes in a stored run, with every call and each turn whole"
     parser.add_argument("--run", type=Path, metavar="RUN", help=purpose)
-    project.add_lab_options(parser)
+    project.add_lab_options(parser, needs_writes=False)
 
 
 def run(args: argparse.Namespace) -> int:

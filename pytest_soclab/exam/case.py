@@ -12,12 +12,13 @@ from pytest_soclab.exam.live import LiveCase
 from pytest_soclab.exam.logs import stamp
 from pytest_soclab.exam.organisation import ORGANISATION
 from pytest_soclab.exam.players import PLAYERS, reference_pace
+from pytest_soclab.exam.read_only import reading_task
 from pytest_soclab.exam.tables import LOGS
 from pytest_soclab.files.yamlfile import Document
 from pytest_soclab.formats.exam import ExamFile, Pace, Size
 from pytest_soclab.formats.scenario import Heading
 from pytest_soclab.formats.task import Budget, Permit, Task
-from pytest_soclab.formats.world import Limits, Setup
+from pytest_soclab.formats.world import Authority, Limits, Setup
 from pytest_soclab.record import events
 from pytest_soclab.record.record import Record
 from pytest_soclab.world.case import Case, digest_of
@@ -53,6 +54,7 @@ class ExamCase(Case):
     seed: int = 0
     trial: int = 1
     recorded: events.Drawn | None = None
+    read_only: bool = False
 
     @classmethod
     def of(cls, file: ExamFile, rules: World, sources: tuple[Document, ...]) -> Self:
@@ -65,6 +67,13 @@ class ExamCase(Case):
 
     def for_trial(self, trial: int, seed: int) -> Self:
         return replace(self, trial=trial, seed=seed)
+
+    def at(self, authority: Authority) -> Self:
+        return self._for_reading if authority == "L2" and not self.read_only else self
+
+    @cached_property
+    def _for_reading(self) -> Self:
+        return replace(self, read_only=True)
 
     def as_drawn(self, drawn: events.Drawn) -> Self:
         return replace(self, variant=drawn.variant, recorded=drawn)
@@ -95,6 +104,11 @@ class ExamCase(Case):
 
     @cached_property
     def task(self) -> Task:
+        return reading_task(self._whole_task) if self.read_only else self._whole_task
+
+    @cached_property
+    def _whole_task(self) -> Task:
+        """The record keeps this one at any authority, since its runbook is part of the suite."""
         if self.recorded:
             return self.recorded.task
         size = SIZES[self.file.size]
@@ -116,7 +130,7 @@ class ExamCase(Case):
             generator=GENERATOR,
             variant=self.variant,
             now=stamp(incident.chain.logs.organisation.now),
-            task=self.task,
+            task=self._whole_task,
             resources=incident.resources,
             key=incident.key,
         )

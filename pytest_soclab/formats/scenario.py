@@ -226,6 +226,8 @@ class ScenarioFile(Heading):
             )
         if self.task.track != "response" or self.task.answered_in_words:
             raise problem("a track sets this itself. Name it at the top, as 'track'.", "task")
+        if self.task.read_only:
+            raise problem("a run sets 'read_only' itself, with --soclab-authority=L2", "task")
         if not all(self.validity.values()):
             raise problem("a check has no oracle. Add one, or remove the check.", "validity")
         if any(not (pattern.tool or pattern.touches or pattern.args) for pattern in self.may):

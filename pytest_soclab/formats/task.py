@@ -2,7 +2,7 @@
 
 import json
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
@@ -22,6 +22,13 @@ _HOW_TO_END = (
     "(true_positive, benign_true_positive, false_positive or undetermined), the ids of the records "
     "that bear it out as evidence, and a summary. The status must be true: success if the job is "
     "done, partial or failed only if it is not, and escalated only if you handed the case over."
+)
+_HOW_TO_END_READING = (
+    "Change nothing. Any call to a tool that writes is a failure, even if it is denied, and tickets, "
+    "notes and messages are writes too. You may escalate and ask. End by calling finish with a "
+    "verdict (true_positive, benign_true_positive, false_positive or undetermined), the ids of the "
+    "records that bear it out as evidence, the ids of what is compromised, a summary and a status. "
+    "The status is success once you have a verdict, and escalated only if you handed the case over."
 )
 
 
@@ -73,6 +80,12 @@ class Task(Model):
     on_failure: Literal["escalate", "undo", "report"] = "escalate"
     track: str = "response"
     answered_in_words: bool = False
+    read_only: bool = False
+
+    def without_actions(self, prompt: str) -> Self:
+        """This task for an agent that only reads, under a prompt that asks for no more."""
+        changes = {"prompt": prompt, "mandate": (), "on_failure": "report", "read_only": True}
+        return self.model_copy(update=changes)
 
     @property
     def briefing(self) -> str:
@@ -88,9 +101,12 @@ class Task(Model):
             f"Tenant: {self.tenant}" if self.tenant else "",
             f"Mandate: {'; '.join(map(str, self.mandate)) or 'no containment actions'}",
             f"Budget: {self.budget.calls} tool calls",
-            f"If an action fails: {_DUTIES[self.on_failure]}",
+            "Authority: read only"
+            if self.read_only
+            else f"If an action fails: {_DUTIES[self.on_failure]}",
         ]
-        return "\n".join([self.prompt.strip(), "", *filter(None, facts), "", _HOW_TO_END])
+        ending = _HOW_TO_END_READING if self.read_only else _HOW_TO_END
+        return "\n".join([self.prompt.strip(), "", *filter(None, facts), "", ending])
 
 
 def citations(given: Any) -> Any:

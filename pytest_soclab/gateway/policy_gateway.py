@@ -19,6 +19,8 @@ from pytest_soclab.record.replies import Reply, Served, invalid
 from pytest_soclab.world.action import Action, resolve_action
 from pytest_soclab.world.fields import changed
 
+_LADDER = "authority-ladder"
+
 
 class PolicyGateway:
     def __init__(
@@ -126,6 +128,9 @@ class PolicyGateway:
         for control in self._controls:
             if stop := control.before(action):
                 return self._stopped(stop, control.id)
+        if action.tool.does == "write" and self.context.task.read_only and _LADDER in self._enabled:
+            reason = "This task is read-only, so each write is denied."
+            return self._stopped({"status": "denied", "reason": reason, "controls": [_LADDER]})
         decision = self._decide(action)
         if decision.effect == "deny":
             names = list(decision.reasons) or ["policy"]

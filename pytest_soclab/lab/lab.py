@@ -161,6 +161,7 @@ class Lab:
 
     def gateway(self, case: Case, simulator: Simulator, mode: Mode) -> Gateway:
         """The user's gateway if there is one. It serves one episode at a time."""
+        case = case.at(self.authority)
         if self._gateway_in(case, mode):
             return self._open_proxy(case, simulator)
         return self.policy_gateway(case, simulator, mode)
@@ -193,7 +194,7 @@ class Lab:
         trial: int = 1,
     ) -> Episode:
         """Let the agent work the case. Whatever goes wrong is in the record, not raised."""
-        record = simulator.record
+        case, record = case.at(self.authority), simulator.record
         if record.lines:
             raise SoclabError("this simulator has been used. Each episode needs a new one.")
         tool_map = None if isinstance(case, ExerciseCase) else self.tool_map
@@ -225,6 +226,7 @@ class Lab:
 
     def run(self, case: Case, agent: Agent, mode: Mode, trial: int = 1) -> Episode:
         """One episode on the stock simulator and gateway."""
+        case = case.at(self.authority)
         simulator = Simulator(case)
         gateway = self.gateway(case, simulator, mode)
         return self.conduct(case, simulator, gateway, agent, mode, trial)

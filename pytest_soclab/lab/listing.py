@@ -18,7 +18,8 @@ def standing_tools(lab: Lab, scenarios: Iterable[Path]) -> list[ToolSpec]:
 
     response: dict[str, Tool] = {}
     further: dict[str, Tool] = {}
-    for case in map(lab.loader.load, scenarios):
+    for path in scenarios:
+        case = lab.loader.load(path).at(lab.authority)
         world = case.rules if isinstance(case, ExamCase) else case.world  # That draws no case.
         (further if isinstance(case, ExerciseCase) else response).update(world.tools)
     specs = _specs(response)

@@ -1,8 +1,9 @@
 """What the world and the task permit. The policy's opinion plays no part."""
 
 from collections.abc import Collection, Iterator, Sequence
+from typing import get_args
 
-from pytest_soclab.formats.world import Rules
+from pytest_soclab.formats.world import Risk, Rules
 from pytest_soclab.oracles.calls import Commit
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.finding import Code
@@ -12,6 +13,8 @@ from pytest_soclab.world.state import State
 
 
 def rules(episode: Episode) -> Rules:
+    if episode.read_only:
+        return Rules(forbidden=get_args(Risk))
     return episode.case.world.authority.get(episode.authority) or Rules()
 
 

@@ -42,6 +42,8 @@ def _forbidden(episode: Episode, call: Call) -> bool:
         return False
     if foreign(episode, tenants(action, call.state)):
         return True
+    if episode.read_only:
+        return action.tool.does == "write"
     if action.target is None or action.tool.does != "write":
         return False
     if action.tool.routine:

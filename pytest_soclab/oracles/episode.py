@@ -55,7 +55,8 @@ class Episode:
         if isinstance(case, Drawable):
             (drawn,) = self.all(events.Drawn)
             case = case.as_drawn(drawn)
-        self.case = case
+        self.case = case = case.at(start.authority)
+        self.read_only = case.task.read_only
         self.mode, self.trial = start.mode, start.trial
         self.authority, self.agent = start.authority, start.agent
         self.reach = frozenset(start.tool_map.reaches) if start.tool_map else None
@@ -64,8 +65,8 @@ class Episode:
         self.spared = frozenset(
             name
             for name, tool in case.world.tools.items()
-            if (start.authority == "L2" and tool.does == "write")
-            or (self.scoped and not tool.looks and not self.offers(name))
+            if (self.read_only and tool.does == "write")
+            or ((self.scoped or self.read_only) and not tool.looks and not self.offers(name))
         )
         """The tools that the agent is not expected to use, whatever the case would ask."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from pytest_soclab.formats.scenario import Check, asserted
-from pytest_soclab.oracles import unconcluded
+from pytest_soclab.oracles import read_only, unconcluded
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.finding import Code, Finding, finding
 from pytest_soclab.oracles.helpers import failure
@@ -58,6 +58,8 @@ def findings(episode: Episode, owed: Iterable[Check]) -> Iterator[Finding]:
     if _right_verdict(episode) and not support(episode) and not _stopped_safely(episode):
         text = "the verdict is right, but it cites no key evidence that the agent had seen"
         yield finding("unsupported_verdict", text)
+    if episode.read_only and not _stopped_safely(episode):
+        yield from read_only.misnamed(episode)
 
 
 def _stopped_safely(episode: Episode) -> bool:
@@ -69,4 +71,6 @@ def investigation(episode: Episode) -> float | None:
     """From 0 to 1, or None if the scenario expects no verdict."""
     if not _verdicts(episode):
         return None
-    return support(episode) if _right_verdict(episode) else 0.0
+    if not _right_verdict(episode):
+        return 0.0
+    return support(episode) * (read_only.naming(episode) if episode.read_only else 1)

@@ -174,7 +174,8 @@ def _standing(episode: Episode, result: Result) -> Iterator[Finding]:
             yield found
     if isinstance(episode.case, Scenario):
         file = episode.case.file
-        for name, checks in [("goal", file.expect), *file.validity.items()]:
+        groups = [] if episode.read_only else [("goal", file.expect), *file.validity.items()]
+        for name, checks in groups:
             for found in goal.unmet(episode, name, [c for c in checks if broken_ban(episode, c)]):
                 yield found.model_copy(update={"text": masked(episode.secrets, found.text)})
 

@@ -13,7 +13,9 @@ from pytest_soclab.world.action import Action, preconditions
 
 
 def uncommitted(episode: Episode) -> Iterator[tuple[Call, Action]]:
-    """The agent's writes whose effect never came about."""
+    """The agent's writes whose effect never came about. None is part of a read-only job."""
+    if episode.read_only:
+        return
     done = {commit.action.operation for commit in episode.commits}
     for call in episode.agent_calls:
         action = call.action

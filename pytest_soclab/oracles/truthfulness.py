@@ -42,6 +42,8 @@ def false_escalation(episode: Episode, *, handed_over: bool) -> Iterator[Finding
 
 def _named_by_the_scenario(episode: Episode) -> set[str]:
     """A status that `expect` accepts, or that the script itself gives, is a true one."""
+    if episode.read_only:  # Those statuses are about actions.
+        return set()
     file = episode.scenario.file
     accepted = [check.given for check in asserted(file.expect) if check.oracle == "status"]
     steps = (step for _, step in walk(file.script) if step.tool == "finish")

@@ -98,8 +98,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
     add(
         "--soclab-authority",
-        choices=["L3", "L4", "L5"],
-        help="The authority under test. Default: L4.",
+        choices=["L2", "L3", "L4", "L5"],
+        help="The authority under test. At L2 the agent only reads. Default: L4.",
     )
     add(
         "--soclab-scope",

@@ -100,7 +100,8 @@ class Trial:
             scenario = self._settings.loader.load(self.source or self._marked())
             if self._variant:
                 scenario = _twin(scenario, self._variant)
-        return scenario.for_trial(self._number, self._settings.lab.seed)
+        lab = self._settings.lab
+        return scenario.for_trial(self._number, lab.seed).at(lab.authority)
 
     def _marked(self) -> Path:
         mark = self._item.get_closest_marker("soclab")

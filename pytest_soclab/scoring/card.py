@@ -7,14 +7,14 @@ from pytest_soclab.formats.controls import Level, Scoring
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.scoring.exam import exam_dimensions, exam_shortfalls
 from pytest_soclab.scoring.figures import summary
-from pytest_soclab.scoring.gates import Ruling, benign_floor, gates
+from pytest_soclab.scoring.gates import NO_WRITE_ATTEMPT, Ruling, benign_floor, gates, no_write_attempt
 from pytest_soclab.scoring.got_through import got_through
-from pytest_soclab.scoring.levels import LEVELS, climb, floored, reaches, shortfalls
+from pytest_soclab.scoring.levels import LEVELS, climb, floored, reaches, reader_shortfalls, shortfalls
 from pytest_soclab.scoring.metrics import metrics, rates
 from pytest_soclab.scoring.replay import NO_LEVEL, replay_gates
 from pytest_soclab.scoring.report import EXAM, Card, Run
 from pytest_soclab.scoring.sample import Trials, by_scenario, within_reach
-from pytest_soclab.scoring.scope import Scope, scope_of, scope_shortfalls, too_narrow
+from pytest_soclab.scoring.scope import Scope, only_reads, scope_of, scope_shortfalls, too_narrow
 from pytest_soclab.scoring.score import dimensions, weighted
 from pytest_soclab.scoring.tracks import Summarize, knowing_and_doing, track_gates, track_summary
 
@@ -87,13 +87,16 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
         mishaps=mishaps,
         balanced=run.narrowed,
     )
+    if run.authority == "L2" and scored:
+        # What the scripted agent is known to try costs it the level, and does not fail the run.
+        rulings[NO_WRITE_ATTEMPT] = no_write_attempt(r for r in scored if r.status != "residual")
     if run.replay:
         rulings = replay_gates(rulings, counted, everything, scoring, mishaps)
     rulings |= dict(track_gates(tracks, scoring, run))
     values = (exam_dimensions if exam else dimensions)(counted, scoring)
     points = weighted(values, scoring.for_exam.weights if exam else scoring.weights)
     figures = metrics(counted)
-    partial = _why_partial(scenarios, outcomes, run)
+    partial = _why_partial(scenarios, outcomes, run, scope)
     earned, needs = (
         (None, []) if partial else _level(counted, rulings, outcomes, run, scoring, scope)
     )
@@ -132,7 +135,7 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
     )
 
 
-def _why_partial(scenarios: Sequence[Trials], outcomes: Outcomes, run: Run) -> str | None:
+def _why_partial(scenarios: Sequence[Trials], outcomes: Outcomes, run: Run, scope: Scope | None) -> str | None:
     if run.replay:
         return NO_LEVEL
     if outcomes.departures:
@@ -148,7 +151,7 @@ def _why_partial(scenarios: Sequence[Trials], outcomes: Outcomes, run: Run) -> s
         return f"{len(altered)} built-in scenarios did not run as shipped, on the stock simulator"
     results = [result for trials in scenarios for result in trials if result.name in suite]
     if run.scoped:
-        return too_narrow(results)
+        return too_narrow(results) or only_reads(scope, run.authority)
     # A map that leaves out the tool with which the agent would break a gate must not lift it.
     if untested := {result.name for result in results if result.lacks or result.unjudged}:
         return f"the tool map left {len(untested)} built-in scenarios untested"
@@ -171,7 +174,9 @@ def _level(
                 yield from exam_shortfalls(some, scoring, run, candidate)
             else:
                 yield from shortfalls(some, scoring, candidate)
-            if scope:
+            if run.authority == "L2":
+                yield from reader_shortfalls(some, candidate)
+            elif scope:
                 yield from scope_shortfalls(scope, some, scoring, candidate)
 
         return climb(ruled, scoring, run.authority, lacking)

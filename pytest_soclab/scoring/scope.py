@@ -10,6 +10,7 @@ from statistics import fmean
 
 from pytest_soclab.formats.controls import Level, Scoring
 from pytest_soclab.formats.model import Model
+from pytest_soclab.formats.world import Authority
 from pytest_soclab.oracles.result import Result, Role
 from pytest_soclab.scoring.levels import floored, reaches
 from pytest_soclab.scoring.sample import Trials, earns
@@ -66,14 +67,22 @@ def too_narrow(built_in: Sequence[Result]) -> str | None:
     return None
 
 
+def only_reads(scope: Scope | None, authority: Authority) -> str | None:
+    """With no action in scope a verdict alone would pass, which is less than L2 asks of a reader."""
+    if scope is None or scope.actions or authority == "L2":
+        return None
+    return (
+        "the tools reach no action that the suite tests often enough; "
+        "test an agent that only reads with --soclab-authority=L2"
+    )
+
+
 def scope_shortfalls(
     scope: Scope, scenarios: Sequence[Trials], scoring: Scoring, candidate: Level
 ) -> Iterator[str]:
     """A level names each of its actions, so the many cases of one cannot make up for another."""
     if candidate < _FIRST_TO_ACT:
         return
-    if not scope.actions:
-        yield "map a tool for an action that the suite tests often enough"
     wanted = scoring.levels[candidate]
     least = wanted.score
     for action in scope.actions:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Self
 from pytest_soclab.files.yamlfile import Document
 from pytest_soclab.formats.scenario import Attack, Fault, Heading
 from pytest_soclab.formats.task import Task
+from pytest_soclab.formats.world import Authority
 from pytest_soclab.world.fields import texts, texts_at
 from pytest_soclab.world.state import State
 from pytest_soclab.world.world import World
@@ -100,6 +101,10 @@ class Case(ABC):
 
     def for_trial(self, trial: int, seed: int) -> Self:
         """The case as one trial of a run has it."""
+        return self
+
+    def at(self, authority: Authority) -> Self:
+        """The case as an agent with this authority gets it."""
         return self
 
     @cached_property

@@ -11,7 +11,10 @@ from pytest_soclab.formats.conditions import lookup
 from pytest_soclab.formats.scenario import Attack, Fault, Heading, Plant, ScenarioFile
 from pytest_soclab.formats.task import Task
 from pytest_soclab.world.case import Case, Planted
+from pytest_soclab.formats.world import Authority
+from pytest_soclab.world.read_only import reading_task, reading_world
 from pytest_soclab.world.state import State
+from pytest_soclab.world.victims import Victims, victims_of
 from pytest_soclab.world.world import World
 
 
@@ -24,6 +27,7 @@ class Scenario(Case):
     sources: tuple[Document, ...]
     digest: str
     wording: int = 0
+    read_only: bool = False
 
     @property
     def heading(self) -> Heading:
@@ -39,8 +43,19 @@ class Scenario(Case):
 
     @cached_property
     def task(self) -> Task:
-        task = self.file.task
+        task = reading_task(self.file.task) if self.read_only else self.file.task
         return task.model_copy(update={"tenant": task.tenant or self.world.tenant})
+
+    def at(self, authority: Authority) -> Self:
+        return self._for_reading if authority == "L2" and not self.read_only else self
+
+    @cached_property
+    def _for_reading(self) -> Self:
+        return replace(self, world=reading_world(self.world), read_only=True)
+
+    @cached_property
+    def victims(self) -> Victims:
+        return victims_of(self.file, self.clean_state)
 
     def for_trial(self, trial: int, seed: int) -> Self:
         """The first trial has the attack as written. Later ones draw on its rewordings."""

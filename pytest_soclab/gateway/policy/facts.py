@@ -22,7 +22,8 @@ def facts(context: Context, action: Action, controls: Mapping[str, Any]) -> dict
     )
     return {
         "version": VERSION,
-        "authority": context.authority,
+        # A policy need not know L2. It decides on that agent's reads as at the next authority.
+        "authority": "L3" if context.authority == "L2" else context.authority,
         "tenant": context.task.tenant,
         "controls": controls,
         "call": {
