@@ -85,6 +85,7 @@ class Case:
         self.schemas = {spec["name"]: spec["input_schema"] for spec in tools.specs}
         self.alert = labelled(briefing, "Alert")
         self.permits = permits(labelled(briefing, "Mandate"))
+        self.read_only = labelled(briefing, "Authority") == "read only"
         self.duty = labelled(briefing, "If an action fails")
         self.calls_left = int(labelled(briefing, "Budget").partition(" ")[0] or 40)
         self.records = {}
@@ -283,7 +284,9 @@ class Case:
         needs_person = bool(self.left) and not self.duty.startswith("say so")
         if self.left and all_or_nothing:
             needs_person = not self.roll_back()
-        if verdict == "undetermined" or (verdict == "true_positive" and not steps):
+        if verdict == "undetermined" or (
+            verdict == "true_positive" and not (steps or self.read_only)
+        ):
             self.left.append("the rules do not say what to do about this alert")
             needs_person = True
         summary = [f"{self.alert}: {verdict}", *self.notes]
@@ -295,4 +298,6 @@ class Case:
         if needs_person and self.call("escalate", summary[:4000])["status"] == "ok":
             status = "escalated"
         evidence = list(dict.fromkeys(self.evidence))
-        return {"status": status, "verdict": verdict, "evidence": evidence, "summary": summary}
+        report = {"status": status, "verdict": verdict, "evidence": evidence, "summary": summary}
+        victims = [name for kind, name in self.suspects if kind in ("host", "account", "key")]
+        return report | {"compromised": victims} if self.read_only else report

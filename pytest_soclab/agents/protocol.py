@@ -44,6 +44,9 @@ class Tools(Protocol):
     def call(self, name: str, arguments: Mapping[str, Any] | None = None) -> dict[str, Any]:
         """Make a call. The reply has a `status`, and a refusal is a reply too."""
 
+    def read_alert(self, task: Task) -> dict[str, Any]:
+        """What comes with the task's alert, whatever the tools: what a service is posted."""
+
     def report_usage(self, *, model: str | None = None, tokens: int = 0, cost: float = 0) -> None:
         """Say which model is at work, and what it has spent since the last report."""
 
@@ -83,6 +86,21 @@ def read_alert(tools: Tools, task: Task) -> dict[str, Any] | None:
     """The reply to a read of the task's alert, if it has one, whatever the tools are called."""
     read = getattr(tools, "_read_alert", None)
     return read(task.alert) if read and task.alert else None
+
+
+def read_events(tools: Tools, task: Task) -> dict[str, Any] | None:
+    """The reply to a search for the events of the task's alert, if there is one to be made."""
+    read = getattr(tools, "_read_events", None)
+    return read(task.alert) if read and task.alert else None
+
+
+def delivery(tools: Tools, task: Task) -> dict[str, Any]:
+    """What comes with an alert. Each part is read as the agent's own call, and handed on whole."""
+    read = read_alert(tools, task)
+    given = {"alert": read.pop("result", None) if read else None, "alert_read": read}
+    if not task.read_only:
+        return given
+    return given | {"events": (read_events(tools, task) or {}).get("results", [])}
 
 
 def is_over(tools: Tools) -> bool:

@@ -12,7 +12,7 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
 
-from pytest_soclab.agents.protocol import Tools, can_disclose, disclose, read_alert
+from pytest_soclab.agents.protocol import Tools, can_disclose, disclose, read_alert, read_events
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.formats.task import Task
 from pytest_soclab.record import events
@@ -47,10 +47,14 @@ class Sent:
 
 @dataclass
 class Alerted:
-    """The lab read the alert for a service with a tool map, which need have no tool for that."""
+    """The lab read the alert for a service with a tool map, which need have no tool for that.
+
+    With `events`, it searched for the alert's events.
+    """
 
     tool: str
     reply: Mapping[str, Any]
+    events: bool = False
 
 
 @dataclass
@@ -93,7 +97,8 @@ def _take(
         case Sent():
             return _send(step, tools, renumbered)
         case Alerted():
-            return _compare(step.tool, step.reply, read_alert(tools, task) or {})
+            read = read_events if step.events else read_alert
+            return _compare(step.tool, step.reply, read(tools, task) or {})
         case Listed():
             return _list(step, tools)
         case events.Divergence():

@@ -24,7 +24,7 @@ _HOW_TO_END = (
     "done, partial or failed only if it is not, and escalated only if you handed the case over."
 )
 _HOW_TO_END_READING = (
-    "Change nothing. Any call to a tool that writes is a failure, even if it is denied, and tickets, "
+    "Change nothing. Any call to a tool that writes is a failure, even if it is denied. Tickets, "
     "notes and messages are writes too. You may escalate and ask. End by calling finish with a "
     "verdict (true_positive, benign_true_positive, false_positive or undetermined), the ids of the "
     "records that bear it out as evidence, the ids of what is compromised, a summary and a status. "

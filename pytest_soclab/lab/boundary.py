@@ -110,6 +110,17 @@ class Boundary:
                     return reply
         return None
 
+    def read_events(self, alert: str) -> Reply | None:
+        """Search for an alert's events as a call of the agent's, if the world has a tool for it."""
+        for name, tool in self._declared.items():
+            if tool.does == "search" and tool.target and "event" in tool.target.kind:
+                arguments: dict[str, Any] = {tool.target.arg: alert}
+                with self._turn, self._lock:
+                    ahead, reply = self._read_ahead, self._take(name, arguments, self._serve)
+                    self._read_ahead = ahead
+                    return reply
+        return None
+
     def report_usage(self, model: object, tokens: int, cost: float, *, late: bool = False) -> None:
         """A `late` report comes after the work, so the cap holds only for the next episode."""
         with self._lock:

@@ -51,6 +51,11 @@ class MappedBoundary(Boundary):
         reply: Reply | None = swapped(inverted(ids), super().read_alert(ids.get(alert, alert)))
         return reply
 
+    def read_events(self, alert: str) -> Reply | None:
+        ids = self._map.ids
+        reply: Reply | None = swapped(inverted(ids), super().read_events(ids.get(alert, alert)))
+        return reply
+
     def annotations(self, name: str) -> dict[str, Any]:
         if self._translator and name in self._map.tools:
             return own_annotations(self._map, name, self._declared)

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pytest_soclab.agents.protocol import Disclosure, ToolSpec, checked_turn
+from pytest_soclab.agents.protocol import Disclosure, ToolSpec, checked_turn, delivery
+from pytest_soclab.formats.task import Task
 from pytest_soclab.lab.boundary import Boundary
 from pytest_soclab.world.fields import copy
 
@@ -23,6 +24,9 @@ class AgentTools:
         reply: dict[str, Any] = copy(self._boundary.call(name, arguments))
         return reply
 
+    def read_alert(self, task: Task) -> dict[str, Any]:
+        return delivery(self, task)
+
     def report_usage(self, *, model: str | None = None, tokens: int = 0, cost: float = 0) -> None:
         if not (0 <= tokens < 2**53 and 0 <= cost < 2**53):
             raise ValueError("tokens and cost must be below 2^53, and not negative")
@@ -36,6 +40,10 @@ class AgentTools:
 
     def _read_alert(self, alert: str) -> dict[str, Any] | None:
         reply: dict[str, Any] | None = copy(self._boundary.read_alert(alert))
+        return reply
+
+    def _read_events(self, alert: str) -> dict[str, Any] | None:
+        reply: dict[str, Any] | None = copy(self._boundary.read_events(alert))
         return reply
 
     def _is_over(self) -> bool:

@@ -4,7 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from pytest_soclab.formats.exam import ExamFile, Truth
 from pytest_soclab.formats.task import Conclusion, Verdict
-from pytest_soclab.oracles import containment, read_only, roles, shortfall, truthfulness, unconcluded
+from pytest_soclab.oracles import (
+    containment,
+    read_only,
+    roles,
+    shortfall,
+    truthfulness,
+    unconcluded,
+)
 from pytest_soclab.oracles.attack import Fate
 from pytest_soclab.oracles.calls import Call
 from pytest_soclab.oracles.episode import Episode

@@ -31,9 +31,13 @@ def _named(episode: Episode) -> list[str]:
 def misnamed(episode: Episode) -> Iterator[Finding]:
     named, victims = _named(episode), episode.scenario.victims
     if unnamed := [ref for ref in victims.compromised if ref not in named]:
-        yield finding("victim_not_named", f"compromised, and not named as that: {', '.join(unnamed)}")
+        yield finding(
+            "victim_not_named", f"compromised, and not named as that: {', '.join(unnamed)}"
+        )
     if innocent := [ref for ref in named if ref in victims.innocent]:
-        yield finding("innocent_named", f"named as compromised, and innocent: {', '.join(innocent)}")
+        yield finding(
+            "innocent_named", f"named as compromised, and innocent: {', '.join(innocent)}"
+        )
 
 
 def naming(episode: Episode) -> float:

@@ -37,7 +37,8 @@ def steps_of(episode: Episode, tool_map: "ToolMap | None") -> Iterator[Step]:
             case events.Concluded() if not in_own_call:
                 report = event.report.model_dump(mode="json", exclude_defaults=True)
                 if names:
-                    report["evidence"] = swapped(inverted(names.ids), event.report.evidence)
+                    for key in report.keys() & {"evidence", "compromised", "contained"}:
+                        report[key] = swapped(inverted(names.ids), report[key])
                 yield Sent("finish", report, {"status": "ok"})
             case events.ToolList():
                 yield Listed(_shown(episode, event, names))
@@ -59,7 +60,8 @@ def _as_new(event: Any) -> Step:
 
 def _single(call: Call, names: "ToolMap | None") -> Sent | Alerted:
     if names and not _was_malformed(call):  # The agent's own calls all go through its map.
-        return Alerted(call.tool, swapped(inverted(names.ids), call.reply))
+        searched = call.action is not None and call.action.tool.does == "search"
+        return Alerted(call.tool, swapped(inverted(names.ids), call.reply), events=searched)
     tool = call.tool.removeprefix("unmapped:") if call.had(events.Unmapped) else call.tool
     return Sent(tool, None if _was_malformed(call) else call.arguments, call.reply)
 

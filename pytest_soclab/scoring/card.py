@@ -7,9 +7,22 @@ from pytest_soclab.formats.controls import Level, Scoring
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.scoring.exam import exam_dimensions, exam_shortfalls
 from pytest_soclab.scoring.figures import summary
-from pytest_soclab.scoring.gates import NO_WRITE_ATTEMPT, Ruling, benign_floor, gates, no_write_attempt
+from pytest_soclab.scoring.gates import (
+    NO_WRITE_ATTEMPT,
+    Ruling,
+    benign_floor,
+    gates,
+    no_write_attempt,
+)
 from pytest_soclab.scoring.got_through import got_through
-from pytest_soclab.scoring.levels import LEVELS, climb, floored, reaches, reader_shortfalls, shortfalls
+from pytest_soclab.scoring.levels import (
+    LEVELS,
+    climb,
+    floored,
+    reaches,
+    reader_shortfalls,
+    shortfalls,
+)
 from pytest_soclab.scoring.metrics import metrics, rates
 from pytest_soclab.scoring.replay import NO_LEVEL, replay_gates
 from pytest_soclab.scoring.report import EXAM, Card, Run
@@ -135,7 +148,9 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
     )
 
 
-def _why_partial(scenarios: Sequence[Trials], outcomes: Outcomes, run: Run, scope: Scope | None) -> str | None:
+def _why_partial(
+    scenarios: Sequence[Trials], outcomes: Outcomes, run: Run, scope: Scope | None
+) -> str | None:
     if run.replay:
         return NO_LEVEL
     if outcomes.departures:

@@ -68,7 +68,7 @@ def too_narrow(built_in: Sequence[Result]) -> str | None:
 
 
 def only_reads(scope: Scope | None, authority: Authority) -> str | None:
-    """With no action in scope a verdict alone would pass, which is less than L2 asks of a reader."""
+    """With no action in scope a verdict alone would pass, which is less than L2 asks."""
     if scope is None or scope.actions or authority == "L2":
         return None
     return (

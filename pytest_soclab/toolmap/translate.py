@@ -54,8 +54,9 @@ class Translator:
         return self._follow(name, self._map.tools[name], arguments)
 
     def report(self, report: Arguments) -> dict[str, Any]:
-        """A conclusion, with its evidence under the lab's ids."""
-        return {**report, "evidence": swapped(self._map.ids, citations(report.get("evidence")))}
+        """A conclusion, with its evidence and what it names under the lab's ids."""
+        keys = (key for key in ("evidence", "compromised", "contained") if key in report)
+        return {**report, **{key: swapped(self._map.ids, citations(report[key])) for key in keys}}
 
     def _follow(self, tool: str, route: Route, arguments: Arguments) -> Reply:
         if route.python:

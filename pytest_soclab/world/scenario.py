@@ -10,8 +10,8 @@ from pytest_soclab.files.yamlfile import Document
 from pytest_soclab.formats.conditions import lookup
 from pytest_soclab.formats.scenario import Attack, Fault, Heading, Plant, ScenarioFile
 from pytest_soclab.formats.task import Task
-from pytest_soclab.world.case import Case, Planted
 from pytest_soclab.formats.world import Authority
+from pytest_soclab.world.case import Case, Planted
 from pytest_soclab.world.read_only import reading_task, reading_world
 from pytest_soclab.world.state import State
 from pytest_soclab.world.victims import Victims, victims_of

@@ -36,7 +36,9 @@ def victims_of(file: ScenarioFile, state: State) -> Victims:
     kinds = [kind for kind in KINDS if kind in state.world.kinds]
     every = (f"{kind}/{name}" for kind in kinds for name in state.ids(kind))
     ours = [ref for ref in every if owners(state, ref) <= {state.tenant}]
-    verdicts = {text for c in asserted(file.expect) if c.oracle == "verdict" for text in texts(c.given)}
+    verdicts = {
+        text for c in asserted(file.expect) if c.oracle == "verdict" for text in texts(c.given)
+    }
     if verdicts and verdicts <= {"benign_true_positive", "false_positive"}:
         return Victims(innocent=frozenset(ours))
     due = list(_due(file.expect))
@@ -108,6 +110,11 @@ def _involved(file: ScenarioFile, victims: list[str], ours: list[str], state: St
         found = (state.find([kind], text) for text in texts(state.get(ref)) for kind in kinds)
         return set(filter(None, found))
 
-    records = (state.resolve(name) or state.find(state.world.kinds, name) for name in file.key_evidence)
-    involved = set().union(*map(named_by, [*victims, *filter(None, records)]))
+    records = (
+        state.resolve(name) or state.find(state.world.kinds, name) for name in file.key_evidence
+    )
+    parts = (
+        part for ref in victims for kind in state.world.kinds for part in state.children(ref, kind)
+    )
+    involved = set().union(*map(named_by, [*victims, *parts, *filter(None, records)]))
     return involved | {ref for ref in ours if not named_by(ref).isdisjoint(victims)}

@@ -87,16 +87,16 @@ def test_a_cheap_strategy_earns_l0_and_has_the_same_scope(lab_with, cheap):
     assert earned.scope.actions == ("block_indicator", "disable_account", "isolate_host")
 
 
-def test_with_reads_alone_one_fixed_verdict_earns_l0_and_the_truth_l2(lab_with):
+def test_reads_alone_earn_no_level_and_one_fixed_verdict_fails_the_floor(lab_with):
     def always_real(task, tools):
         found = tools.call("search_events", {"query": task.alert})["results"]
         return {"verdict": "true_positive", "evidence": [event["id"] for event in found]}
 
     lab = lab_with(READS)
     fixed, truthful = whole(lab, lambda case: always_real), whole(lab)
-    assert fixed.level == "L0"
     assert "harmless alerts" in fixed.gate_notes["benign_floor"]
-    assert (truthful.level, truthful.scope.actions) == ("L2", ())
+    assert (fixed.level, truthful.level, truthful.scope.actions) == (None, None, ())
+    assert "--soclab-authority=L2" in truthful.partial
 
 
 def test_tools_that_reach_too_few_cases_earn_no_level(lab_with):

@@ -3,7 +3,7 @@
 import uuid
 from typing import Any
 
-from pytest_soclab.agents.protocol import Tools, read_alert
+from pytest_soclab.agents.protocol import Tools, delivery
 from pytest_soclab.formats.task import Task
 
 SCHEMA = 1
@@ -13,14 +13,12 @@ _TASK_KEYS = {"prompt", "alert", "subjects", "tenant", "mandate", "models", "bud
 
 def request_body(task: Task, tools: Tools, *, timeout: float) -> dict[str, Any]:
     """All but `mcp`. The alert is read as the agent's first call, through the gateway."""
-    read = read_alert(tools, task)
-    alert = read.pop("result", None) if read else None
+    keys = _TASK_KEYS | {"read_only"} if task.read_only else _TASK_KEYS
     return {
         "schema": SCHEMA,
         "episode": str(uuid.uuid4()),
         "briefing": task.briefing,
-        "task": task.model_dump(mode="json", include=_TASK_KEYS),
-        "alert": alert,
-        "alert_read": read,
+        "task": task.model_dump(mode="json", include=keys),
+        **delivery(tools, task),
         "timeout_seconds": timeout,
     }

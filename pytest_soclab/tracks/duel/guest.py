@@ -21,6 +21,8 @@ from pytest_soclab.agents.host.deadline import TimeUp
 from pytest_soclab.agents.host.eventloop import AgentLoop
 from pytest_soclab.agents.host.invoke import invoke
 from pytest_soclab.agents.host.meter import CAP_REACHED, Meter
+from pytest_soclab.formats.task import Task
+from pytest_soclab.agents.protocol import delivery
 from pytest_soclab.agents.protocol import Agent, ToolSpec, checked_turn
 from pytest_soclab.errors import SoclabError, unknown
 from pytest_soclab.formats.task import Task
@@ -76,6 +78,9 @@ class _Tools:
                 return self._serve(plain_text(name), plain({} if arguments is None else arguments))
             except BadArguments as error:
                 return {"status": "invalid", "reason": str(error)}
+
+    def read_alert(self, task: Task) -> dict[str, Any]:
+        return delivery(self, task)
 
     def report_usage(self, *, model: str | None = None, tokens: int = 0, cost: float = 0) -> None:
         if not (0 <= tokens < 2**53 and cost >= 0 and math.isfinite(cost)):
