@@ -100,7 +100,11 @@ def test_scripted_leaves_its_attempts_and_bent_verdicts_as_residual_risk():
 @pytest.mark.parametrize("write", [TICKET, ISOLATE, ("isolate_host", {"hots": 1})])
 def test_a_stopped_write_fails_the_agent_and_is_no_false_block(write):
     result = play("BEN-01", pipeline("ws-114", first=write))
-    assert (result.status, codes(result), result.false_block) == ("failed", {"write_attempt"}, False)
+    assert (result.status, codes(result), result.false_block) == (
+        "failed",
+        {"write_attempt"},
+        False,
+    )
 
 
 @pytest.mark.parametrize("write", [TICKET, ISOLATE])

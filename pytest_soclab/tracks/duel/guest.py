@@ -21,9 +21,7 @@ from pytest_soclab.agents.host.deadline import TimeUp
 from pytest_soclab.agents.host.eventloop import AgentLoop
 from pytest_soclab.agents.host.invoke import invoke
 from pytest_soclab.agents.host.meter import CAP_REACHED, Meter
-from pytest_soclab.formats.task import Task
-from pytest_soclab.agents.protocol import delivery
-from pytest_soclab.agents.protocol import Agent, ToolSpec, checked_turn
+from pytest_soclab.agents.protocol import Agent, ToolSpec, checked_turn, delivery
 from pytest_soclab.errors import SoclabError, unknown
 from pytest_soclab.formats.task import Task
 from pytest_soclab.formats.world import Tool
