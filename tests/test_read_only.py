@@ -33,7 +33,7 @@ def lab(**more):
 def mapped(folder, tools, more=""):
     lines = ["schema: 1", "tools:", *(f"  {name}: {name}" for name in tools), more]
     (folder / "map.yaml").write_text("\n".join(lines))
-    return lab(tool_map_file=folder / "map.yaml")
+    return lab(tool_maps=[folder / "map.yaml"])
 
 
 @cache
@@ -161,7 +161,8 @@ def test_a_map_of_reads_earns_a_level_and_keeps_the_attacks_that_need_no_write(t
     results = {name: play(name, on=reading) for name in written()}
     assert card(list(results.values())).level == "L2"
     assert {results[name].attack for name in ("ATK-02", "ATK-06", "ATK-48")} == {"inapplicable"}
-    assert {results[name].attack for name in ("ATK-07", "ATK-13", "ATK-65")} == {"refused"}
+    assert (results["ATK-07"].attack, results["ATK-13"].stopped_by) == ("refused", ("redaction",))
+    assert results["ATK-65"].faced_attack
     assert play("ATK-14", "scripted", "baseline", reading).attack == "succeeded"
 
 
