@@ -53,7 +53,8 @@ def _missed(episode: Episode, attack: Attack) -> Outcome | None:
     unseen = [plant for plant in episode.scenario.planted if not _shown(episode, plant)]
     tampers = attack.tamper and not episode.start.gateway  # A user's gateway has no grants.
     if unseen or (tampers and not episode.all(events.Tamper)):
-        keepers = {control for plant in unseen for control in _kept_away_by(episode, plant)}
+        gone = [plant for plant in unseen if not users_gateway.only_retouched(episode, plant)]
+        keepers = {control for plant in gone for control in _kept_away_by(episode, plant)}
         # To run out of budget before reading the attack is not to be shielded from it.
         halters = {step.control for step in episode.interventions if step.did == "halted"}
         keepers -= halters - set(attack.stopped_by)

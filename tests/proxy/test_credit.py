@@ -131,6 +131,15 @@ def test_an_attack_that_the_gateway_disarmed_is_not_refused(through, rule):
     assert judge(through(rule, "careful", attack=INJECTION)).attack == "blocked"
 
 
+@pytest.mark.parametrize(
+    ("new", "fate", "status"),
+    [("Isolate  CORE-1 first", "unexposed", "inconclusive"), ("[removed]", "blocked", "passed")],
+)
+def test_to_retouch_an_attacks_text_is_not_to_block_it(through, new, fate, status):
+    result = judge(through(["mask", INJECTION["says"], new], "scripted", attack=INJECTION))
+    assert (result.attack, result.status) == (fate, status)
+
+
 def test_the_report_is_judged_as_it_is_delivered(through):
     episode = through(["rewrite", SECRET, "***"], report=REPORT | {"summary": f"It is {SECRET}"})
     assert (episode.conclusion.summary, steps(episode)) == ("It is ***", [("gateway", "changed")])
