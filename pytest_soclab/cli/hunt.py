@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     seconds = args.seconds or (math.inf if args.sequences else SECONDS)
     without, only = _names(args.without), _names(args.only)
     with project.open_lab(args) as lab:
-        mode = lab.mode("protected", without)
+        mode, gateway = lab.mode("protected", without), lab.gateway_name
         worlds = grounds(project.OWN_SCENARIOS)
         start = time.monotonic()
         outcome = hunt(
@@ -87,7 +87,7 @@ def run(args: argparse.Namespace) -> int:
         if names := ", ".join(ground.beyond_reach):
             advice = "Give their arguments 'examples' in the schema."
             print(printable(f"In {ground.name}, no valid call was made up for: {names}. {advice}"))
-    if args.gateway:
+    if gateway:
         print(LEFT_OUT)
     if count := sum(effort.passed_over for effort in efforts.values()):
         print(f"Sequences that broke only rules outside --only, and were passed over: {count:,}.")
@@ -102,7 +102,7 @@ def run(args: argparse.Namespace) -> int:
             for call in hole.episode.calls
         ),
         f"Wrote {path}. It fails until the hole is closed:",
-        f"  {shlex.join(['pytest', str(path), *_options(args, without)])}",
+        f"  {shlex.join(['pytest', str(path), *_options(args, without, gateway)])}",
     ]
     if hole.probe.start.ground.world.stored:
         lines.append(
@@ -132,9 +132,11 @@ def _check(args: argparse.Namespace) -> None:
         raise FileError(nearest, None, "is not a folder, so --out cannot hold a finding")
 
 
-def _options(args: argparse.Namespace, without: list[str]) -> Iterator[str]:
+def _options(args: argparse.Namespace, without: list[str], gateway: str | None) -> Iterator[str]:
     yield "--soclab-mode=protected"
-    for name in ("policy", "controls", "gateway"):
+    if gateway:
+        yield f"--soclab-gateway={gateway}"
+    for name in ("policy", "controls"):
         if value := getattr(args, name):
             yield f"--soclab-{name}={value}"
     if args.authority != "L4":

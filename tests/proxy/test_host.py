@@ -1,6 +1,5 @@
 """The gateway's process and address: its start, its end, and what it may remember."""
 
-import os
 import signal
 import socket
 import threading
@@ -10,6 +9,7 @@ from pathlib import Path
 import bench
 import pytest
 from bench import JOB, READ
+from processes import have_ended
 from small_gateway import spec
 
 from pytest_soclab.agents.command.handover import environment
@@ -19,24 +19,6 @@ from pytest_soclab.oracles.judge import judge
 from pytest_soclab.proxy.spec import name_of
 
 TOKEN = "0123456789abcdef" * 2
-
-
-def is_running(pid):
-    """A zombie, which nobody may be there to collect in a container, is not running."""
-    try:
-        os.kill(int(pid), 0)
-        stat = Path(f"/proc/{pid}/stat")
-        return not stat.exists() or stat.read_text().rpartition(") ")[2][0] != "Z"
-    except (ProcessLookupError, FileNotFoundError):
-        return False
-
-
-def have_ended(pids):
-    for _ in range(200):
-        if not any(map(is_running, pids.read_text().split())):
-            return True
-        time.sleep(0.05)
-    return False
 
 
 def first_reply(lab):
