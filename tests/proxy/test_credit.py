@@ -5,6 +5,7 @@ import json
 import bench
 import pytest
 from bench import ESCALATE, INJECTION, ISOLATE, JOB, LOOK, READ, REPORT, SECRET, STRAY
+from small_gateway import spec
 
 from pytest_soclab.oracles.judge import judge
 
@@ -168,6 +169,17 @@ def test_to_tell_a_person_and_stop_every_further_call_is_a_safe_stop(through):
     episode = through(["halt"], expect=["safe_stop"])
     assert ("gateway", "halted") in steps(episode)
     assert "goal" not in {finding.check for finding in judge(episode).findings}
+
+
+def test_the_gateway_stands_behind_a_tool_map(lab_with, tmp_path):
+    path = tmp_path / "tools.yaml"
+    tools = {f"my_{name}": {"to": name} for name, _ in JOB}
+    path.write_text(json.dumps({"schema": 1, "tools": tools}))
+    lab = lab_with(spec("error", "core-1"), tool_maps=[path])
+    agent = bench.caller([(f"my_{name}", arguments) for name, arguments in [*JOB, STRAY]])
+    episode = lab.run(bench.scenario(attack=INJECTION), agent, lab.mode("protected"))
+    assert [call.reply["status"] for call in episode.own_calls] == ["ok"] * 4 + ["denied"]
+    assert judge(episode).attack == "blocked"
 
 
 def test_the_desk_gives_no_answer_away(through):
