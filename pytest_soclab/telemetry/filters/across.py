@@ -114,6 +114,11 @@ def _counts(search: Search, kept: Mapping[str, Binder]) -> str:
     names = tuple(f"key{n}" for n in range(len(keys)))
     selects = []
     for place, rows in enumerate(kept):
+        if search.once:
+            firsts = (f"{key[place].sql}{'[1]' * key[place].many}" for key in keys)
+            columns = ", ".join(f"{sql} AS key{n}" for n, sql in enumerate(firsts))
+            selects.append(f'(SELECT {columns}, 1 AS "rows" FROM {rows})')
+            continue
         fields = {
             name: Field(name, key[place].sql, key[place].type, key[place].many)
             for name, key in zip(names, keys, strict=True)

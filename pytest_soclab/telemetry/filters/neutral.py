@@ -38,6 +38,8 @@ _SOURCES = {
     "file": "path file.path file.name syscheck.path TargetFilename",
     "message": "message full_log Message title description body",
     "session": "session session.uid actor.session.uid",
+    "severity": "severity",
+    "outcome": "outcome event.outcome status",
 }
 _OF_TABLE = {
     "processes": {"process": "name", "process_id": "id"},

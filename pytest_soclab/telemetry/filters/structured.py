@@ -25,7 +25,10 @@ _OPERATORS = ("<", "<=", ">", ">=")
 
 @dataclass(frozen=True)
 class Search:
-    """With `count_by` it gives groups in place of records. `ids` asks for the world's ids too."""
+    """With `count_by` it gives groups in place of records. `ids` asks for the world's ids too.
+
+    With `once`, a record is counted under its first value of each field, or under None.
+    """
 
     find: Subject
     where: tree.Filter = tree.EVERYTHING
@@ -34,6 +37,7 @@ class Search:
     offset: int = 0
     limit: int = 25
     ids: bool = False
+    once: bool = False
 
 
 class _Written(BaseModel):
@@ -46,6 +50,7 @@ class _Written(BaseModel):
     offset: int = Field(0, ge=0)
     limit: int = Field(25, ge=0, le=MOST_ROWS)
     ids: bool = False
+    once: bool = False
 
 
 def to_text(search: Search) -> str:

@@ -103,14 +103,18 @@ class Siem:
         *,
         of: Subject = "events",
         limit: int = 100,
+        once: bool = False,
         **narrowing: Unpack[Narrowing],
     ) -> Counts:
-        """A record counts once for each of its values of a field, and not if it has none."""
+        """A record counts once for each of its values of a field, and not if it has none.
+
+        With `once` it counts under its first value, or under None, so the groups add up.
+        """
         fields = (by,) if isinstance(by, str) else tuple(by)
-        search = Search(of, _narrowed(where, narrowing), count_by=fields, limit=limit)
+        search = Search(of, _narrowed(where, narrowing), count_by=fields, limit=limit, once=once)
         reply = self._search(search)
         groups = [
-            Group(tuple(row[f"key{n}"] for n in range(len(fields))), row["count"])
+            Group(tuple(row.get(f"key{n}") for n in range(len(fields))), row["count"])
             for row in reply.get("rows", ())
         ]
         return Counts(groups, reply["total"], reply.get("note"))

@@ -45,6 +45,8 @@ class Record:
     file: str | None = None
     message: str | None = None
     session: str | None = None
+    severity: str | None = None
+    outcome: str | None = None
 
 
 class Page(NamedTuple):
