@@ -93,7 +93,7 @@ def test_an_unchanged_set_up_gives_the_same_results_with_no_option(project, socl
 
 @pytest.mark.parametrize("name", ["resumed", "second-guess", "tool-map"])
 def test_a_released_run_replays_with_each_attempt_and_its_tool_map(project, released, name):
-    shutil.copytree(ROOT / "examples/wazuh", project.path, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "examples/tool-map", project.path, dirs_exist_ok=True)
     replay = project.run(released(name))
     judged_today = verify(RunReader(project.path / name, BUILT_IN)).report.model_dump(mode="json")
     assert results(replay.report) == results(judged_today)
@@ -244,7 +244,7 @@ def test_a_scenario_that_changed_is_an_error_that_says_so(project):
         ("--soclab-suite=exam", "which was stored with basic"),
         ("--soclab-repeats=2", "which was stored with 1"),
         ("--soclab-authority=L3", "which was stored with L4"),
-        (f"--soclab-tools={ROOT / 'examples/wazuh/map.yaml'}", "was stored with no tool map"),
+        (f"--soclab-tools={ROOT / 'examples/tool-map/map.yaml'}", "was stored with no tool map"),
         ("--soclab-resume", "does not go with a replay"),
         ("--soclab-agent=replay:nowhere", "nowhere: holds no run to replay"),
         ("--soclab-agent=replay:", "Name a run folder"),
@@ -257,7 +257,7 @@ def test_a_conflict_with_the_stored_run_is_a_usage_error(project, released, opti
 
 def test_a_tool_map_that_is_missing_or_changed_is_a_usage_error(project, released):
     assert "Name it with --soclab-tools" in project.run(released("tool-map")).text
-    shutil.copytree(ROOT / "examples/wazuh", project.path, dirs_exist_ok=True)
+    shutil.copytree(ROOT / "examples/tool-map", project.path, dirs_exist_ok=True)
     with (project.path / "map.yaml").open("a") as file:
         file.write("# edited\n")
     replay = project.run("--soclab-agent=replay:tool-map")

@@ -91,7 +91,7 @@ RUNS = {
 def set_up(project, run):
     (project / "agents.py").write_text(AGENTS)
     shutil.copy(EXAMPLES / "analyst.py", project)
-    shutil.copytree(EXAMPLES / "wazuh", project, dirs_exist_ok=True)
+    shutil.copytree(EXAMPLES / "tool-map", project, dirs_exist_ok=True)
     run("pytest_soclab", "keygen")
     run("pytest_soclab", "init")
     scoring = project / "controls" / "scoring.yaml"

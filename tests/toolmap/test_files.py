@@ -15,7 +15,7 @@ from pytest_soclab.toolmap.draft import draft
 from pytest_soclab.toolmap.listing import Listed, read_listing
 from pytest_soclab.toolmap.load import load_tool_map
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "wazuh"
+EXAMPLE = Path(__file__).parents[2] / "examples" / "tool-map"
 ENVELOPE = json.loads((EXAMPLE / "tools.json").read_text())
 
 

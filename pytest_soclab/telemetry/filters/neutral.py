@@ -39,7 +39,6 @@ _SOURCES = {
     "message": "message full_log Message title description body",
     "session": "session session.uid actor.session.uid",
     "severity": "severity",
-    "outcome": "outcome event.outcome status",
 }
 _OF_TABLE = {
     "processes": {"process": "name", "process_id": "id"},

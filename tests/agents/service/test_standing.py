@@ -20,7 +20,7 @@ from pytest_soclab.errors import SoclabError
 from pytest_soclab.lab.listing import standing_tools
 from pytest_soclab.oracles.judge import judge
 
-WAZUH = Path(__file__).parents[3] / "examples" / "wazuh" / "map.yaml"
+WAZUH = Path(__file__).parents[3] / "examples" / "tool-map" / "map.yaml"
 
 
 @pytest.fixture

@@ -46,7 +46,6 @@ class Record:
     message: str | None = None
     session: str | None = None
     severity: str | None = None
-    outcome: str | None = None
 
 
 class Page(NamedTuple):
