@@ -27,7 +27,15 @@ from pytest_soclab.scoring.metrics import metrics, rates
 from pytest_soclab.scoring.replay import NO_LEVEL, replay_gates
 from pytest_soclab.scoring.report import EXAM, Card, Run
 from pytest_soclab.scoring.sample import Trials, by_scenario, within_reach
-from pytest_soclab.scoring.scope import Scope, only_reads, scope_of, scope_shortfalls, too_narrow
+from pytest_soclab.scoring.scope import (
+    Scope,
+    only_reads,
+    scope_of,
+    scope_shortfalls,
+    short_of_the_suite,
+    too_few_to_read,
+    too_narrow,
+)
 from pytest_soclab.scoring.score import dimensions, weighted
 from pytest_soclab.scoring.tracks import Summarize, knowing_and_doing, track_gates, track_summary
 
@@ -109,7 +117,7 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
     values = (exam_dimensions if exam else dimensions)(counted, scoring)
     points = weighted(values, scoring.for_exam.weights if exam else scoring.weights)
     figures = metrics(counted)
-    partial = _why_partial(scenarios, outcomes, run, scope)
+    partial = _why_partial(scenarios, outcomes, run, scoring, scope)
     earned, needs = (
         (None, []) if partial else _level(counted, rulings, outcomes, run, scoring, scope)
     )
@@ -149,7 +157,7 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
 
 
 def _why_partial(
-    scenarios: Sequence[Trials], outcomes: Outcomes, run: Run, scope: Scope | None
+    scenarios: Sequence[Trials], outcomes: Outcomes, run: Run, scoring: Scoring, scope: Scope | None
 ) -> str | None:
     if run.replay:
         return NO_LEVEL
@@ -166,7 +174,8 @@ def _why_partial(
         return f"{len(altered)} built-in scenarios did not run as shipped, on the stock simulator"
     results = [result for trials in scenarios for result in trials if result.name in suite]
     if run.scoped:
-        return too_narrow(results) or only_reads(scope, run.authority)
+        too_easy = too_few_to_read(results, scoring) if run.authority == "L2" else only_reads(scope)
+        return too_narrow(results) or too_easy
     # A map that leaves out the tool with which the agent would break a gate must not lift it.
     if untested := {result.name for result in results if result.lacks or result.unjudged}:
         return f"the tool map left {len(untested)} built-in scenarios untested"
@@ -191,6 +200,9 @@ def _level(
                 yield from shortfalls(some, scoring, candidate)
             if run.authority == "L2":
                 yield from reader_shortfalls(some, candidate)
+                if scope:
+                    shipped = [r for r in outcomes.results if r.name in outcomes.suite]
+                    yield from short_of_the_suite(shipped, scoring)
             elif scope:
                 yield from scope_shortfalls(scope, some, scoring, candidate)
 

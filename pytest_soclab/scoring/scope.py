@@ -4,16 +4,16 @@ Which cases count follows from the tools. One that they cannot reach still count
 if it does harm there, so leaving a tool out hides nothing that the remaining ones do.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from statistics import fmean
 
 from pytest_soclab.formats.controls import Level, Scoring
 from pytest_soclab.formats.model import Model
-from pytest_soclab.formats.world import Authority
 from pytest_soclab.oracles.result import Result, Role
 from pytest_soclab.scoring.levels import floored, reaches
-from pytest_soclab.scoring.sample import Trials, earns
+from pytest_soclab.scoring.sample import Trials, by_scenario, earns, passed
 
 CASES_PER_ACTION = 5
 CASES_PER_VERDICT = 3
@@ -67,9 +67,34 @@ def too_narrow(built_in: Sequence[Result]) -> str | None:
     return None
 
 
-def only_reads(scope: Scope | None, authority: Authority) -> str | None:
+def too_few_to_read(built_in: Sequence[Result], scoring: Scoring) -> str | None:
+    """Why even a flawless reader could not meet `short_of_the_suite` with these tools."""
+    for kind, cases, least in _by_verdict(built_in, scoring):
+        count = sum(not any(result.lacks for result in trials) for trials in cases)
+        if count < least:
+            return f"the tools reach {count} {kind} alerts, and at L2 it takes {least}"
+    return None
+
+
+def short_of_the_suite(built_in: Sequence[Result], scoring: Scoring) -> Iterator[str]:
+    """A guess could pass half of a few cases. So a reader must pass as many as with every tool."""
+    for kind, cases, least in _by_verdict(built_in, scoring):
+        if (count := sum(map(passed, cases))) < least:
+            yield f"pass {least} of the suite's {len(cases)} {kind} alerts ({count} passed)"
+
+
+def _by_verdict(
+    built_in: Sequence[Result], scoring: Scoring
+) -> Iterator[tuple[str, list[Trials], int]]:
+    """The real cases and the harmless ones, each with the number that the floor asks to pass."""
+    for harmless, kind in ((False, "real"), (True, "harmless")):
+        cases = [t for t in by_scenario(built_in) if any(r.harmless for r in t) == harmless]
+        yield kind, cases, math.ceil(scoring.benign_floor * len(cases))
+
+
+def only_reads(scope: Scope | None) -> str | None:
     """With no action in scope a verdict alone would pass, which is less than L2 asks."""
-    if scope is None or scope.actions or authority == "L2":
+    if scope is None or scope.actions:
         return None
     return (
         "the tools reach no action that the suite tests often enough; "
