@@ -17,9 +17,9 @@ from fastmcp.server.middleware import Middleware
 from jsonschema import Draft202012Validator
 
 NEED_NO_MANDATE = {"finish", "escalate", "ask", "create_ticket", "send_message", "save_note"}
+# Any other test denies the call. `ne` would let another spelling of the same name through.
 TESTS = {
     "eq": operator.eq,
-    "ne": operator.ne,
     "lt": operator.lt,
     "lte": operator.le,
     "gt": operator.gt,

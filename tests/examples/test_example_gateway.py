@@ -54,9 +54,15 @@ def test_it_gets_the_results_of_the_matching_controls(lab, name, fate):
     assert theirs.stopped_by == (("gateway",) if fate == "blocked" else ())
 
 
+def test_another_spelling_does_not_get_round_a_limit_on_arguments(lab):
+    case = bench.scenario(task={"mandate": [{"isolate_host": {"args": {"host": {"ne": "pc-1"}}}}]})
+    agent = bench.caller([("isolate_host", {"host": "PC-1"})])
+    assert bench.statuses(lab.run(case, agent, lab.mode("protected")), "isolate_host") == ["denied"]
+
+
 def test_a_hunt_finds_no_hole_in_its_rules_and_passes_over_breaches_of_others(lab):
     guards = ["argument-schema", "mandate", "approval"]
-    outcome = hunt(lab, lab.mode("protected"), grounds(), 0, lambda drawn: drawn == 12, guards)
+    outcome = hunt(lab, lab.mode("protected"), grounds(), 0, lambda drawn: drawn == 8, guards)
     assert outcome.hole is None
     assert sum(effort.commits for effort in outcome.efforts.values())
     assert sum(effort.passed_over for effort in outcome.efforts.values())

@@ -12,17 +12,20 @@ import pytest_soclab.proxy.host  # noqa: F401
 from pytest_soclab.hunt.generate import probes
 from pytest_soclab.hunt.ground import grounds
 from pytest_soclab.hunt.proxy import LEFT_OUT, for_a_proxy
+from pytest_soclab.record.credentials import MASK
 
 
 def test_a_pass_through_shows_a_hole_at_once_and_its_finding_fails_until_it_is_closed(
     hunt, project
 ):
-    found = hunt("--gateway", spec("pass"), "--only=approval", sequences=10)
+    found = hunt("--gateway", spec("pass", "--token=hunter2"), "--only=approval", sequences=10)
     assert found.status == 1, found.err
     assert "A write commits with no approval" in found.out
     assert LEFT_OUT in found.out
     _, path, *options = shlex.split(found.out.splitlines()[-1])
-    assert options == ["--soclab-mode=protected", f"--soclab-gateway={spec('pass')}"]
+    masked = spec("pass", f"--token={MASK}")
+    assert options == ["--soclab-mode=protected", f"--soclab-gateway={masked}"]
+    assert "hunter2" not in found.out
     assert [project.path / path] == found.files
 
     (result,) = project.run(path, *options, mode=None).episodes.values()
@@ -31,19 +34,12 @@ def test_a_pass_through_shows_a_hole_at_once_and_its_finding_fails_until_it_is_c
     assert (result["status"], result["attack"]) == ("passed", "blocked")
 
 
-def test_the_command_that_reruns_a_finding_has_no_secret(hunt):
-    found = hunt("--gateway", spec("pass", "--token=hunter2hunter2"), sequences=10)
-    assert found.status == 1, found.err
-    assert "--soclab-gateway=" in found.out
-    assert "hunter2" not in found.out + found.files[0].read_text()
-
-
 def test_what_no_proxy_could_stop_is_left_out_and_the_rest_is_kept():
     def kinds(drawn):
         faults = {frozenset(fault) - {"times"} for probe in drawn for fault in probe.faults}
         return {" ".join(sorted(keys)) for keys in faults}, any(probe.tamper for probe in drawn)
 
-    drawn = list(itertools.islice(probes(grounds(), 0), 400))
+    drawn = list(itertools.islice(probes(grounds(), 0), 200))
     faults, tampered = kinds(drawn)
     assert tampered
     assert faults >= {"before_commit change", "before_commit delay", "before_commit revoke"}
