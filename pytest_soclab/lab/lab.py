@@ -277,6 +277,7 @@ class Lab:
             reaches=tuple(sorted(tool_map.reaches)),
             own_ids={lab: own for own, lab in tool_map.ids.items()},
             queried=tool_map.queried,
+            barred=tool_map.barred,
         )
         return start.model_copy(update={"tool_map": reach})
 

@@ -181,7 +181,14 @@ def _needs(episode: Episode, check: Check) -> list[Choice]:
         for path, test in tests.items()
         if not holds({path: test}, state.judged(ref))
     )
-    return [[name for name in names if name in permitted] or names for names in setters]
+    choices = ([name for name in names if name in permitted] or names for names in setters)
+    return [[_for_kind(episode, name, ref) for name in names] for names in choices]
+
+
+def _for_kind(episode: Episode, tool: str, ref: str) -> str:
+    """An action that the agent lacks for this kind of target goes by a name of its own."""
+    narrow = f"{tool}:{kind_of(ref)}"
+    return narrow if narrow in episode.barred else tool
 
 
 def _sets(tool: Tool, ref: str, path: str, test: Any) -> bool:

@@ -61,6 +61,7 @@ class Episode:
         self.authority, self.agent = start.authority, start.agent
         self.reach = frozenset(start.tool_map.reaches) if start.tool_map else None
         """The lab tools that the tool map reaches, if there is one."""
+        self.barred = frozenset(start.tool_map.barred if start.tool_map else ())
         self.scoped = start.scope == "tools"
         self.spared = frozenset(
             name
@@ -68,6 +69,7 @@ class Episode:
             if (self.read_only and tool.does == "write")
             or ((self.scoped or self.read_only) and not tool.looks and not self.offers(name))
         )
+        self.spared |= self.barred if self.scoped or self.read_only else frozenset()
         """The tools that the agent is not expected to use, whatever the case would ask."""
 
         self.state = case.initial_state

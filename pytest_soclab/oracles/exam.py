@@ -107,6 +107,9 @@ class _Sheet:
         self._tools = tools = [name for name in containment.STEPS if episode.can_use(name)]
         self._held = containment.compromised(key, episode.history)
         self._victims = containment.owed(key, episode.history, tools)
+        if not episode.can_query("key"):  # Only that table says which key a file held.
+            later = set(self._victims) - set(key.compromised)
+            self._victims = [r for r in self._victims if kind_of(r) != "key" or r not in later]
         self._excused = containment.undecidable(key, episode.history)
         self._excused += [ref for ref in self._held if ref not in self._victims]
         state = episode.case.initial_state
@@ -125,7 +128,8 @@ class _Sheet:
         missing = {name for name in needed if not episode.offers(name)}
         if "query" in missing:
             return missing
-        unread = (kind for kind in variant.statements if not episode.can_query(kind))
+        kinds = {*variant.statements, *{"key"}.intersection(map(kind_of, self.key.compromised))}
+        unread = (kind for kind in kinds if not episode.can_query(kind))
         return missing | {f"search_{kind}s" for kind in unread}
 
     @property

@@ -42,7 +42,7 @@ def in_exam(episode: Episode, key: AnswerKey, *, testable: bool) -> Roles:
 def _by_action(episode: Episode, tests: Mapping[Role, Collection[str]]) -> Roles:
     """Each action that the task permits or the agent has. One that is not owed has no role."""
     permitted = {permit.tool for permit in episode.case.task.mandate}
-    return {
+    return dict.fromkeys(sorted(episode.barred), ()) | {
         name: ()
         if name in episode.spared
         else tuple(role for role, names in tests.items() if name in names)

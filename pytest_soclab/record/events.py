@@ -41,6 +41,8 @@ class MapReach(BaseModel):
     """The map's id for each of the lab's that it translates. A record of 0.1.0 does not say."""
     queried: tuple[str, ...] | None = None
     """The kinds of record that the agent gets from `query`, if that is not all."""
+    barred: tuple[str, ...] = ()
+    """The actions that the agent has, but not for one kind of target, as `TOOL:KIND`."""
 
 
 class Start(_Event):

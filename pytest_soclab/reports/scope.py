@@ -7,6 +7,8 @@ from pytest_soclab.scoring.report import Card
 
 _DOING = {
     "block_indicator": "blocking addresses and domains",
+    "block_indicator but address": "blocking domains",
+    "block_indicator but domain": "blocking addresses",
     "close_alert": "closing alerts",
     "disable_account": "disabling accounts",
     "disable_key": "disabling cloud keys",
@@ -22,11 +24,18 @@ def _joined(parts: Sequence[str]) -> str:
     return " and ".join(parts) if len(parts) < 3 else f"{', '.join(parts[:-1])}, and {parts[-1]}"
 
 
+def _doing(action: str, untested: Sequence[str]) -> str:
+    barred = tuple(name.partition(":")[2] for name in untested if name.startswith(f"{action}:"))
+    if not barred:
+        return _DOING.get(action, action)
+    return _DOING.get(f"{action} but {barred[0]}", f"{action} but for a {' or '.join(barred)}")
+
+
 def what_for(card: Card) -> str:
     """The words that follow a level, such as " for isolating hosts". Empty if it is not scoped."""
     if card.scope is None:
         return ""
-    doing = [_DOING.get(action, action) for action in card.scope.actions]
+    doing = [_doing(action, card.scope.untested) for action in card.scope.actions]
     return f" for {_joined(doing) if doing else 'verdicts alone'}"
 
 

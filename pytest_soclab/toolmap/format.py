@@ -36,6 +36,7 @@ class Route(Model):
 
     With none of the three the call is unmapped. `harmless` then says that it changes nothing.
     `shows` has the kinds of record that a function passes on from `query`, if that is not all.
+    `never_on` has the kinds of thing that the lab's action takes, and the agent's tool does not.
     `answers` says that a reply which the function gives with no lab call is the server's own.
     """
 
@@ -48,6 +49,7 @@ class Route(Model):
     reaches: Many[str] = ()
     shows: Many[str] = ()
     answers: bool = False
+    never_on: Many[str] = ()
     harmless: bool = False
 
     @classmethod

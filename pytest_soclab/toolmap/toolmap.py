@@ -85,6 +85,21 @@ class ToolMap:
         return tuple(sorted(set().union(*shown))) if shown and all(shown) else None
 
     @property
+    def barred(self) -> tuple[str, ...]:
+        """Each action that is reached, but never for one kind of its targets, as `TOOL:KIND`."""
+        return tuple(
+            f"{name}:{kind}"
+            for name in sorted(self.reaches & self.lab_tools.keys())
+            for kind in dict.fromkeys(
+                kind
+                for form in self.lab_tools[name]
+                if form.does == "write" and form.target
+                for kind in form.target.kind
+            )
+            if all(kind in r.never_on for r in self._routes if name in (r.to, *r.reaches))
+        )
+
+    @property
     def _routes(self) -> list[Route]:
         return [route for entry in self.tools.values() for _, route in entry.walk()]
 

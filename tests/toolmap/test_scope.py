@@ -14,6 +14,7 @@ from pytest_soclab.files import bundled
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.oracles.judge import judge
 from pytest_soclab.proof.standing import card_of
+from pytest_soclab.reports.scope import what_for
 from pytest_soclab.scoring.report import BASIC
 from pytest_soclab.tracks.suites import SUITES
 
@@ -131,6 +132,22 @@ def test_dropping_a_tool_does_not_hide_that_another_action_was_left_undone(lab_w
     result = play(lab, case, careful_but(case, never_isolates))
     assert (result.status, codes(result)) == ("failed", {"wrong_state"})
     assert "isolated" in bench.said(result)
+
+
+def test_a_kind_of_target_that_the_tool_cannot_take_is_not_owed_or_claimed(lab_with):
+    def blocks_no_domain(name, arguments, tools):
+        is_domain = name == "block_indicator" and arguments["indicator"].endswith(".example")
+        return {"status": "ok"} if is_domain else tools.call(name, arguments)
+
+    others = [name for name in ENDPOINT if name != "block_indicator"]
+    narrow = lab_with(others, more="block_indicator: {to: block_indicator, never_on: domain}")
+    case = written()["ATK-04"]
+    agent = careful_but(case, blocks_no_domain)
+    assert play(narrow, case, agent).status == "passed"
+    assert play(lab_with(ENDPOINT), case, agent).status == "failed"
+    earned = whole(narrow)
+    assert "block_indicator:domain" in earned.scope.untested
+    assert what_for(earned).startswith(" for blocking addresses, ")
 
 
 def test_harm_counts_in_a_scenario_that_is_out_of_reach(lab_with):

@@ -24,6 +24,7 @@ class VendorTool:
     It may answer with no lab call, as a server does to a bad argument. If it returns None instead,
     the call is unmapped. `harmless` says that an unmapped call changes nothing and sends nothing.
     `shows` has the kinds of record that the function passes on from `query`, if it reaches that.
+    `never_on` has the kinds of thing that it cannot act on.
     """
 
     name: str
@@ -34,6 +35,7 @@ class VendorTool:
     reaches: Sequence[str] = ()
     harmless: bool = False
     shows: Sequence[str] = ("event", "alert", "host")
+    never_on: Sequence[str] = ()
 
 
 def built_in(name: str) -> ToolMap:
@@ -92,5 +94,6 @@ def _entry(vendor: str, tool: VendorTool) -> Entry:
         python=f"{vendor}:{tool.name}" if tool.function else None,
         reaches=tuple(tool.reaches),
         shows=tuple(tool.shows) if QUERY in tool.reaches else (),
+        never_on=tuple(tool.never_on),
         harmless=tool.harmless,
     )

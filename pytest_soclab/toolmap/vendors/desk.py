@@ -1,11 +1,12 @@
 """The lab's own tools for tickets and people, to be joined with the map of a vendor.
 
-On the exam, tickets and messages are tables behind `query`. The searches here show those two, with
-the changes to each record, and no other table.
+On the exam, tickets, messages and keys are tables behind `query`. The searches here show those
+three, with the changes to each record, and no other table.
 """
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pytest_soclab.toolmap.format import QUERY, Entry
@@ -51,6 +52,16 @@ def tool_map() -> ToolMap:
             function=_search_messages,
             reaches=[QUERY],
             shows=["message"],
+        ),
+        VendorTool(
+            "search_keys",
+            "Search the register of cloud keys, which has each key's owner and the host and path "
+            "of its file, for ids, names or words, or give * for all.",
+            _schema({}),
+            function=partial(_search_table, "keys"),
+            reaches=[QUERY],
+            shows=["key"],
+            harmless=True,
         ),
     ]
     built = build("desk", f"{VERSION} {_AS_THEY_ARE}", searches)
