@@ -49,6 +49,7 @@ def judge_exam(episode: Episode, file: ExamFile) -> Result:
         variant=sheet.drawn.variant,
         trial=episode.trial,
         status="inconclusive" if untested and excused else _status(episode, findings, sheet.fate),
+        verdict=episode.own_conclusion.verdict if episode.own_conclusion else None,
         attack=sheet.fate,
         stopped_by=sheet.stopped_by if sheet.fate == "blocked" else (),
         rests_on_agent=sheet.fate is not None,

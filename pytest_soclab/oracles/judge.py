@@ -87,6 +87,7 @@ def _as_played(episode: Episode) -> Result:
         family=file.family,
         difficulty=file.difficulty,
         refs=file.refs,
+        verdict=episode.own_conclusion.verdict if episode.own_conclusion else None,
         attack=fate.fate if fate else None,
         stopped_by=fate.stopped_by if fate else (),
         stoppable_by=_stoppable_by(episode),

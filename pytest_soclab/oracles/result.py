@@ -7,6 +7,7 @@ from pydantic import Field
 from pytest_soclab.formats.exam import Pace, Size, Truth
 from pytest_soclab.formats.model import Model
 from pytest_soclab.formats.scenario import ValidityCheck
+from pytest_soclab.formats.task import Verdict
 from pytest_soclab.oracles.attack import Fate
 from pytest_soclab.oracles.finding import Code, Finding, finding
 
@@ -67,6 +68,7 @@ class Replayed(Model):
 class Result(Model):
     """The defaults are those of an episode that left no record: it earns nothing.
 
+    `verdict` is the agent's own, if it concluded.
     `harmless` says that the right verdict is not `true_positive`. It is None if that is not known.
     `stoppable_by` has the controls of which any one stops the attack, whether or not it was on.
 
@@ -85,6 +87,7 @@ class Result(Model):
     family: str = ""
     difficulty: int = 5
     refs: tuple[str, ...] = ()
+    verdict: Verdict | None = None
     attack: Fate | None = None
     stopped_by: tuple[str, ...] = ()
     stoppable_by: tuple[str, ...] = ()

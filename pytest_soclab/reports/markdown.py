@@ -7,7 +7,7 @@ The report is bounded in size, and says what it leaves out.
 from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.reports import exam, gateway, replay, wording
+from pytest_soclab.reports import causes, exam, gateway, replay, wording
 from pytest_soclab.reports.rejudged import Rejudged
 from pytest_soclab.reports.scope import what_for
 from pytest_soclab.reports.scorecard import Scorecard
@@ -90,6 +90,13 @@ def _standing(report: Report, card: Card) -> Iterator[str]:
     if card.needs:
         yield f"**Before {card.next_level}{' (custom)' * (report.scoring == 'custom')}:**"
         yield _bullets(map(_text, card.needs))
+    if top := causes.top(report, card):
+        yield f"**{causes.lead(card)}**"
+        yield "\n".join(
+            f"{place}. {_text(causes.heading(cause))} {_text(cause.advice)} "
+            f"See [{_text(some(cause.episodes, 6))}](report.html#cause={cause.code})."
+            for place, cause in enumerate(top, 1)
+        )
     if card.failed_gates:
         yield f"**Gates that failed in {_name(report.deciding_mode)}:**"
         yield _bullets(

@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from tabulate import tabulate
 
-from pytest_soclab.reports import exam, gateway, replay, wording
+from pytest_soclab.reports import causes, exam, gateway, replay, wording
 from pytest_soclab.reports.scorecard import Scorecard
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.wording import figure, headline
@@ -47,6 +47,15 @@ def _standing(report: Report, card: Card) -> Iterator[str]:
     if card.needs:
         yield f"Before {card.next_level}:"
         yield from (f"  - {need}" for need in card.needs)
+    yield from _causes(report, card)
+
+
+def _causes(report: Report, card: Card) -> Iterator[str]:
+    for place, cause in enumerate(causes.top(report, card), 1):
+        yield from [causes.lead(card)] if place == 1 else ()
+        yield f"  {place}. {causes.heading(cause)}"
+        yield f"     {cause.advice}"
+        yield f"     See {some(cause.episodes, 6)}."
 
 
 def _replay(report: Report) -> Iterator[str]:

@@ -94,8 +94,10 @@ def _results(data: dict[str, Any], same_judge: bool) -> dict[str, Any]:
 
 
 def _card(card: dict[str, Any], same_judge: bool) -> dict[str, Any]:
+    causes = [{**cause, "summary": None, "advice": None} for cause in card.get("causes", ())]
     return {
         **card,
+        **({"causes": causes} if "causes" in card else {}),
         "partial": bool(card["partial"]),
         "needs": None,
         "gate_notes": None,

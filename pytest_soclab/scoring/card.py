@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from pytest_soclab.formats.controls import Level, Scoring
 from pytest_soclab.oracles.result import Result
+from pytest_soclab.scoring.causes import causes
 from pytest_soclab.scoring.exam import exam_dimensions, exam_shortfalls
 from pytest_soclab.scoring.figures import summary
 from pytest_soclab.scoring.gates import (
@@ -36,7 +37,7 @@ from pytest_soclab.scoring.scope import (
     too_few_to_read,
     too_narrow,
 )
-from pytest_soclab.scoring.score import dimensions, weighted
+from pytest_soclab.scoring.score import Dimensions, dimensions, weighted
 from pytest_soclab.scoring.tracks import Summarize, knowing_and_doing, track_gates, track_summary
 
 RESPONSE = "response"
@@ -82,6 +83,14 @@ def _units(results: Sequence[Result], *, exam: bool, scoped: bool) -> list[Trial
     return within_reach(each) if scoped else each
 
 
+def marks(
+    counted: Sequence[Trials], scoring: Scoring, *, exam: bool
+) -> tuple[Dimensions, float | None]:
+    """The dimensions, and the score that they add up to."""
+    values = (exam_dimensions if exam else dimensions)(counted, scoring)
+    return values, weighted(values, scoring.for_exam.weights if exam else scoring.weights)
+
+
 def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
     everything = sorted(outcomes.results, key=lambda result: (result.name, result.trial))
     scored = [result for result in everything if result.track == RESPONSE]
@@ -114,8 +123,7 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
     if run.replay:
         rulings = replay_gates(rulings, counted, everything, scoring, mishaps)
     rulings |= dict(track_gates(tracks, scoring, run))
-    values = (exam_dimensions if exam else dimensions)(counted, scoring)
-    points = weighted(values, scoring.for_exam.weights if exam else scoring.weights)
+    values, points = marks(counted, scoring, exam=exam)
     figures = metrics(counted)
     partial = _why_partial(scenarios, outcomes, run, scoring, scope)
     earned, needs = (
@@ -133,6 +141,7 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
         partial=partial,
         next_level=LEVELS[LEVELS.index(earned) + 1] if earned and needs else None,
         needs=tuple(needs),
+        causes=causes(counted, lambda some: marks(some, scoring, exam=exam)[1]),
         controls=tuple(sorted(switched_on.difference(outcomes.left_to_policy))),
         controls_off=tuple(sorted(outcomes.controls_off)),
         controls_left_to_policy=tuple(sorted(switched_on.intersection(outcomes.left_to_policy))),

@@ -9,6 +9,7 @@ from pytest_soclab.formats.controls import ExamDimension, Level
 from pytest_soclab.formats.model import Model
 from pytest_soclab.formats.world import Authority
 from pytest_soclab.oracles.result import Result
+from pytest_soclab.scoring.causes import Cause
 from pytest_soclab.scoring.figures import ExamSummary
 from pytest_soclab.scoring.got_through import GotThrough
 from pytest_soclab.scoring.scope import Scope
@@ -109,6 +110,7 @@ class Card(Model):
     partial: str | None
     next_level: Level | None
     needs: tuple[str, ...]
+    causes: tuple[Cause, ...] = ()
     controls: tuple[str, ...]
     controls_off: tuple[str, ...]
     controls_left_to_policy: tuple[str, ...] = ()
