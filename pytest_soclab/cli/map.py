@@ -1,9 +1,11 @@
 import argparse
 import os
 import shlex
+import sys
 from pathlib import Path
 
 from pytest_soclab.errors import FileError
+from pytest_soclab.toolmap import vendors
 from pytest_soclab.toolmap.draft import draft
 from pytest_soclab.toolmap.format import FINISH
 from pytest_soclab.toolmap.listing import read_listing
@@ -18,6 +20,13 @@ def run(args: argparse.Namespace) -> int:
     listed = read_listing(args.listing)
     if set(listed) == {FINISH}:
         raise FileError(args.listing, None, "has only 'finish', which needs no map")
+    if name := vendors.recognised(listed):
+        saved = shlex.quote(str(args.listing))
+        print(
+            f"These are the tools of the built-in map {name}, so you need no draft. Pass:\n"
+            f"  --soclab-tools={name} --soclab-tools={saved} --soclab-tools=desk",
+            file=sys.stderr,
+        )
     if args.out is None:
         print(draft(listed, args.listing.as_posix()), end="")
         return 0

@@ -7,6 +7,7 @@ import pytest
 from project import ATTACK, Project
 
 from pytest_soclab.agents.builtin import BuiltIn
+from pytest_soclab.cli.main import main
 from pytest_soclab.errors import SoclabError
 from pytest_soclab.files import bundled
 from pytest_soclab.lab.lab import Lab
@@ -183,6 +184,12 @@ def test_a_misspelt_name_and_a_second_list_are_refused(server, write, tmp_path):
 def test_a_map_in_json_is_not_taken_for_a_list(write):
     path = write("map.json", {"schema": 1, "tools": {"a": "get_host"}})
     assert "get_host" in open_tool_map([path]).reaches
+
+
+def test_drafting_points_to_the_built_in_map(server, write, capsys):
+    for names, points in ((["host", "ban", "new"], True), (["host", "a", "b"], False)):
+        assert main(["map", str(write("t.json", [{"name": name} for name in names]))]) == 0
+        assert ("--soclab-tools=wazuh" in capsys.readouterr().err) == points
 
 
 def test_desk_shows_the_tickets_of_the_exam_and_no_logs():
