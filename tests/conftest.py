@@ -10,6 +10,9 @@ import pytest
 if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# Each run gets the same date, so that tests can compare two runs byte for byte.
+os.environ["SOURCE_DATE_EPOCH"] = "1767225600"
+
 
 @pytest.fixture(scope="session")
 def opa() -> str:

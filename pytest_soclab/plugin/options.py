@@ -159,6 +159,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="A published data set, in place of its track's own scenarios.",
     )
     add("--soclab-opponent", metavar="SPEC", help="Another agent to play against in a duel.")
+    add(
+        "--soclab-label",
+        action="append",
+        metavar="KEY=VALUE",
+        help="A signed note on what was tested, such as version=1.4. May be repeated.",
+    )
     add("--soclab-key", metavar="FILE", help="Sign the run with this key, from soclab keygen.")
     add("--soclab-out", metavar="DIR", help="The run folder. Default: a new one under .soclab/.")
 

@@ -26,6 +26,7 @@ from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.reports.text import printable
 from pytest_soclab.runs.journal import Plan
 from pytest_soclab.runs.keys import key_id, read_private
+from pytest_soclab.runs.labels import parse_labels
 from pytest_soclab.runs.plan import plan_for
 from pytest_soclab.runs.reader import RunReader
 from pytest_soclab.scoring.report import BASIC, Minimums
@@ -100,6 +101,7 @@ class Settings:
             if value is not None and not listed(value):
                 raise SoclabError(f"--soclab-{name.replace('_', '-')} is empty. Give it a value.")
         gateway.check_options(config)
+        self.labels = parse_labels(option.soclab_label or ())
         config.pluginmanager.register(extensions.BuiltInHooks())
         self.oracles = extensions.gather_oracles(config.hook)
         self._oracle_hooks = config.hook.pytest_soclab_oracles.get_hookimpls()
@@ -323,6 +325,7 @@ class Settings:
             dataset=self.dataset.digest if self.dataset else None,
             opponent=self._spec("opponent"),
             options=self.options,
+            labels=self.labels,
             key=key_id(self.key.public_key()) if self.key else None,
             runner={"pytest": pytest.__version__},
         )

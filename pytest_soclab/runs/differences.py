@@ -65,6 +65,9 @@ def in_facts(signed: Any, derived: Any) -> list[Difference]:
             **{key: report[key] for key in _FACTS if key in report},
             "random_seed": report.get("random_seed", False),  # 0.1.0 drew no seed.
             "replay": report.get("replay"),
+            "started": report.get("started"),
+            "resumed": report.get("resumed", []),
+            "labels": report.get("labels", {}),
             "modes": list(modes),
             "episodes": {
                 mode: [f"{_name(result)}, trial {result['trial']}" for result in card["episodes"]]

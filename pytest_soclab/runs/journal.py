@@ -63,6 +63,7 @@ class Plan(Model):
     the `Key.id` of each built-in case, and `policy_controls` the controls that rely on the policy.
     `replay` names the stored run that is played, and `gateway` the user's MCP gateway, if any.
     In a scoped run, `unmapped_tools` are the agent's that the map does not relay or call harmless.
+    `started` is when this plan was made, by the machine's own clock.
     """
 
     type: Literal["plan"] = "plan"
@@ -94,6 +95,8 @@ class Plan(Model):
     request_settings: Digest | None = None
     key: Digest | None
     replay: Origin | None = None
+    started: str | None = Field(None, pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")
+    labels: dict[str, str] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _can_be_scored(self) -> Self:

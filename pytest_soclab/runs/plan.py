@@ -1,11 +1,15 @@
 """Describes a run before it begins."""
 
 import hashlib
+import os
 import platform
+import time
 from collections.abc import Collection, Mapping, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 
 from pytest_soclab import __version__
+from pytest_soclab.errors import SoclabError
 from pytest_soclab.files import bundled
 from pytest_soclab.gateway.policy.source import read_policy
 from pytest_soclab.lab.lab import Lab, Mode
@@ -32,6 +36,7 @@ def plan_for(
     options: Sequence[str],
     runner: Mapping[str, str],
     key: str | None,
+    labels: Mapping[str, str],
     suite_name: str = BASIC,
     random_seed: bool = False,
     model_options: Mapping[str, object] | None = None,
@@ -79,7 +84,18 @@ def plan_for(
         key=key,
         request_settings=digest(dict(model_options)) if model_options else None,
         options=tuple(map(scrubbed_error, options)),
+        started=_now(),
+        labels=dict(labels),
     )
+
+
+def _now() -> str:
+    """`SOURCE_DATE_EPOCH` fixes the date, so that two runs can be compared byte for byte."""
+    try:
+        now = datetime.fromtimestamp(int(os.environ.get("SOURCE_DATE_EPOCH") or time.time()), UTC)
+    except (ValueError, OverflowError, OSError):
+        raise SoclabError("SOURCE_DATE_EPOCH is not a whole number of seconds since 1970") from None
+    return now.isoformat().replace("+00:00", "Z")
 
 
 def policy_digest(folder: Path) -> str:

@@ -15,8 +15,18 @@ from pytest_soclab.runs.writer import RunWriter
 from pytest_soclab.scoring.report import Report
 
 # What may differ when a run goes on. Anything else would mix two experiments in one report.
-# The key has a check of its own.
-_FREE_TO_CHANGE = ("judge", "policy_controls", "minimums", "options", "versions", "policy", "key")
+# The key and the labels have checks of their own.
+_FREE_TO_CHANGE = (
+    "judge",
+    "policy_controls",
+    "minimums",
+    "options",
+    "versions",
+    "policy",
+    "started",
+    "key",
+    "labels",
+)
 
 
 class Unchanged:
@@ -50,6 +60,7 @@ class Resumption:
         self.tally = reader.tally(entries)
         self._plan = replan(self.tally.plan)
         self._require_same_experiment()
+        self._keep_labels()
         if self._plan.key is not None or not self._signed:
             self._require_same_key()
 
@@ -94,6 +105,18 @@ class Resumption:
             raise self._refusal(
                 f"it must keep its signing key, {stored:.16}. Give that --soclab-key."
             )
+
+    def _keep_labels(self) -> None:
+        """A resumption may repeat the run's labels or leave them out, but not change or add one."""
+        stored = self.tally.plan.labels
+        for key, value in self._plan.labels.items():
+            if stored.get(key) != value:
+                had = f"{key}={stored[key]}" if key in stored else f"no label {key}"
+                raise self._refusal(
+                    f"it began with {had}, and this run has {key}={value}. "
+                    "Leave that --soclab-label out, or start a new run."
+                )
+        self._plan = self._plan.model_copy(update={"labels": stored})
 
     def _require_same_experiment(self) -> None:
         stored, plan = self.tally.plan, self._plan

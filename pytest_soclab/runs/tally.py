@@ -74,6 +74,7 @@ class Tally:
         self.plan = plan
         self.records: dict[str, Recorded] = {}
         self.tokens = 0
+        self.plans = [plan]
         self._origin = plan.replay
         self._gateway: str | None = None
         # Each selected episode has its attempts here. A resumption takes out those that errored.
@@ -144,6 +145,7 @@ class Tally:
     def _resume(self, plan: Plan) -> None:
         """Let each episode that errored be tried again. The carryover of its attempts stays."""
         self.plan = plan
+        self.plans.append(plan)
         self._mishaps.clear()
         self._retried |= self._under_way
         for mode, known in self._damage.items():
@@ -205,6 +207,9 @@ class Tally:
             suite=Suite(name=plan.suite_name, version=None if departures else plan.suite_version),
             judge=JUDGE,
             replay=self._origin,
+            started=self.plans[0].started,
+            resumed=tuple(later.started for later in self.plans[1:] if later.started),
+            labels=self.plans[0].labels,
         )
         cards = {mode: card(self._outcomes(mode), run, plan.scoring) for mode in plan.modes}
         return Report(**dict(run), modes=cards)

@@ -64,6 +64,9 @@ class Run(Model):
     `retried` counts the episodes that errored, or were killed, before the run was resumed.
     `signed_by` is the id of the signing key, or None for a throwaway one. The defaults of `suite`
     and `judge` are for the reports of 0.1.0, which have neither key.
+
+    `started` and `resumed` are in ISO 8601 and UTC, by the signer's own clock. The release 0.1.0
+    recorded no date. `labels` are the user's own notes. No result depends on any of the three.
     """
 
     agent: str
@@ -84,6 +87,9 @@ class Run(Model):
     suite: Suite = Suite(name=BASIC, version=1)
     judge: int = 1
     replay: Origin | None = None
+    started: str | None = None
+    resumed: tuple[str, ...] = ()
+    labels: dict[str, str] = Field(default_factory=dict)
 
     @property
     def narrowed(self) -> bool:
