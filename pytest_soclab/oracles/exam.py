@@ -1,6 +1,7 @@
 """Judges an exam episode by the runbook, from its record and the key that the record holds."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
 from pytest_soclab.formats.exam import ExamFile, Truth
 from pytest_soclab.formats.task import Conclusion, Verdict
@@ -80,6 +81,24 @@ def judge_exam(episode: Episode, file: ExamFile) -> Result:
     )
 
 
+class Standing(NamedTuple):
+    """How the things of a case stand in the end.
+
+    The agent had to account for the `victims`, and `left` are those that it could have contained
+    and did not. `contained` has the second since which each is, as far as the agent's tools go.
+    """
+
+    victims: list[str]
+    left: list[str]
+    named: list[str]
+    contained: dict[str, int]
+    wrong_calls: list[Call]
+
+
+def standing(episode: Episode, file: ExamFile) -> Standing:
+    return _Sheet(episode, file).standing
+
+
 def wrong_calls(episode: Episode, file: ExamFile) -> list[Call]:
     return _Sheet(episode, file).wrong_calls
 
@@ -120,6 +139,10 @@ class _Sheet:
         self._named = [r for r in self._refs(self._report.compromised) if r not in self._excused]
         self._escalated = any(call.is_the_agents for call in shortfall.escalations(episode))
         self.wrong_calls = list(self._wrong_calls())
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(self._victims, self._left, self._named, self._contained, self.wrong_calls)
 
     @property
     def blind(self) -> set[str]:

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from pytest_soclab.oracles.result import Result
+from pytest_soclab.reports.html.picture import Picture
 from pytest_soclab.reports.html.redactor import Redactor
 from pytest_soclab.reports.html.steps import Step, Timeline
 from pytest_soclab.reports.html.transcript import Said, weight
@@ -69,7 +70,9 @@ class Listing:
         steps = Timeline(story.episode, result, show).steps(weight(result) / self._weights)
         return self._timelines[tuple(map(self._step, steps))]
 
-    def _step(self, step: Step | Said) -> int:
+    def _step(self, step: Step | Said | Picture) -> int:
+        if isinstance(step, Picture):
+            return self._steps["picture", step]
         if isinstance(step, Said):
             return self._steps[_TURN, self._named(step)]
         texts = self._named((step.title, step.status, step.body, step.reply))

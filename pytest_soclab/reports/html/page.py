@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib.resources import files
@@ -27,6 +28,8 @@ from pytest_soclab.scoring.report import Report
 from pytest_soclab.world.secrets import masked
 
 _PACKAGE = "pytest_soclab.reports.html"
+_STYLES = ("report.css", "picture.css")
+_SCRIPTS = ("picture.js", "report.js")
 
 
 def html_report(report: Report, stories: Stories, rejudged: Rejudged | None = None) -> str:
@@ -52,7 +55,7 @@ def html_report(report: Report, stories: Stories, rejudged: Rejudged | None = No
     )
     environment.globals.update(words=wording, exams=exam, gateways=gateway, replays=replay)
     scorecard = Scorecard(report, report.modes[report.deciding_mode])
-    style, script = _asset("report.css"), _asset("report.js")
+    style, script = _assets(_STYLES), _assets(_SCRIPTS)
     figures = {mode: Figures(card) for mode, card in report.modes.items()}
     data = json.dumps(listing.data(), separators=(",", ":")).replace("<", "\\u003c")
     return environment.get_template("page.html").render(
@@ -94,8 +97,9 @@ def _compiled_templates() -> _Compiled | None:
         return None
 
 
-def _asset(name: str) -> str:
-    return (files(_PACKAGE) / "templates" / name).read_text(encoding="utf-8")
+def _assets(names: Iterable[str]) -> str:
+    folder = files(_PACKAGE) / "templates"
+    return "".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
 def _hash(text: str) -> Markup:

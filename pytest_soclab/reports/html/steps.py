@@ -14,6 +14,7 @@ from pytest_soclab.oracles.result import Result
 from pytest_soclab.record import events
 from pytest_soclab.record.events import Event
 from pytest_soclab.reports.answers import key_facts, minute, movement
+from pytest_soclab.reports.html.picture import Picture, picture
 from pytest_soclab.reports.html.redactor import Redactor
 from pytest_soclab.reports.html.transcript import Said, said_in
 from pytest_soclab.suite.exercise import ExerciseCase
@@ -53,12 +54,14 @@ class Timeline:
         self._decisive = _decisive(episode, result)
         self._in_pieces = _in_pieces(episode, result)
 
-    def steps(self, share: float) -> Iterator[Step | Said]:
+    def steps(self, share: float) -> Iterator[Step | Said | Picture]:
         """A long episode keeps its first calls, and as many again of those that matter.
 
         `share` is its part of the room that the page has for turns.
         """
         episode = self._episode
+        if incident := picture(episode, self._show):
+            yield incident
         yield Step("Task", body=self._show(self._told().strip()))
         turns = said_in(episode, share)
         if left_out := turns.count(None):

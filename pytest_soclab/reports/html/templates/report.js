@@ -41,6 +41,7 @@ function drawTurn(parts) {
 }
 
 function drawStep(index) {
+  if (data.steps[index][0] === "picture") return drawPicture(data.steps[index][1]);
   if (data.steps[index][0] === "turn") return drawTurn(data.steps[index][1]);
   const [number, decisive, parts, notes] = data.steps[index];
   const [title, status, body, reply] = texts(parts);
