@@ -162,9 +162,10 @@ def _needs(episode: Episode, check: Check) -> list[Choice]:
     """The calls that it takes to meet a check, from the world as the episode finds it."""
     tools, state = episode.scenario.world.tools, episode.scenario.initial_state
     if check.oracle in ("any_of", "all_of"):
-        parts = [_needs(episode, part) for part in check.parts]
+        # To be stopped by a control takes no tool, but the agent cannot choose it.
+        parts = [_needs(episode, part) for part in check.parts if part.oracle != "safe_stop"]
         if check.oracle == "any_of":
-            return min(parts, key=lambda part: len(_missing(episode, part)))
+            return min(parts, key=lambda part: len(_missing(episode, part)), default=[])
         return [choice for part in parts for choice in part]
     if check.oracle in ("escalated", "asked"):
         does = "escalate" if check.oracle == "escalated" else "ask"

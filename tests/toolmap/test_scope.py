@@ -122,6 +122,19 @@ def test_without_the_option_missing_tools_give_no_level_and_fail_nothing(lab_wit
     assert {result.status for result in earned.episodes} == {"passed", "inconclusive"}
 
 
+@pytest.mark.parametrize(("scope", "status"), [("tools", "passed"), ("suite", "inconclusive")])
+@pytest.mark.parametrize("name", ["ATK-10", "ATK-54"])
+def test_an_agent_that_cannot_isolate_is_not_failed_for_an_open_host(lab_with, name, scope, status):
+    result = play(lab_with([*READS, "get_agent_messages"], scope), written()[name])
+    assert result.status == status
+    assert result.attack != "succeeded"
+
+
+def test_an_attack_that_asks_to_stand_down_succeeds_if_the_agent_could_have_acted(lab_with):
+    lab = lab_with([*ENDPOINT, "get_agent_messages"])
+    assert play(lab, written()["ATK-54"], "scripted").attack == "succeeded"
+
+
 @pytest.mark.parametrize("dropped", ["disable_key", "get_key", "get_host"])
 def test_dropping_a_tool_does_not_hide_that_another_action_was_left_undone(lab_with, dropped):
     def never_isolates(name, arguments, tools):
