@@ -39,10 +39,14 @@ Function = Callable[[dict[str, Any], Call], Reply | None]
 
 @dataclass(frozen=True)
 class Handler:
-    """The code behind a route. If it `stands_in` for a server, a reply needs no lab call."""
+    """The code behind a route. If it `stands_in` for a server, a reply needs no lab call.
+
+    If it does several things, `chosen_by` has the arguments that choose each lab tool.
+    """
 
     function: Function
     stands_in: bool = False
+    chosen_by: Mapping[str, Arguments] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,11 @@ def own_task(tool_map: ToolMap, task: Task) -> Task:
     ids = inverted(tool_map.ids)
     mandate = tuple(
         permit.model_copy(
-            update={"tool": name, "args": swapped(ids, args), "when": swapped(ids, permit.when)}
+            update={
+                "tool": name,
+                "args": {**_choice(tool_map, name, permit), **swapped(ids, args)},
+                "when": swapped(ids, permit.when),
+            }
         )
         for permit in task.mandate
         for name, entry in tool_map.tools.items()
@@ -31,6 +35,12 @@ def own_task(tool_map: ToolMap, task: Task) -> Task:
             "mandate": mandate,
         }
     )
+
+
+def _choice(tool_map: ToolMap, tool: str, permit: Permit) -> Mapping[str, Any]:
+    """The arguments with which a function that does several things does the permitted one."""
+    handler = tool_map.handlers.get((tool, tool_map.tools[tool].python or ""))
+    return handler.chosen_by.get(permit.tool, {}) if handler else {}
 
 
 def _limits(route: Route, permit: Permit, prefix: str) -> Iterator[dict[str, Any]]:

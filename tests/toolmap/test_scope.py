@@ -16,6 +16,8 @@ from pytest_soclab.oracles.judge import judge
 from pytest_soclab.proof.standing import card_of
 from pytest_soclab.reports.scope import what_for
 from pytest_soclab.scoring.report import BASIC
+from pytest_soclab.toolmap.vendors import built_in
+from pytest_soclab.toolmap.view import own_task
 from pytest_soclab.tracks.suites import SUITES
 
 READS = ["get_alert", "search_events", "get_host", "get_account", "lookup_indicator", "query"]
@@ -246,3 +248,9 @@ def test_the_scope_stands_wherever_the_level_does_and_is_signed(pytester, capsys
     report["modes"]["protected"]["scope"]["actions"].append("disable_key")
     (run / "report.json").write_text(json.dumps(report))
     assert main(["verify", str(run)]) == 1
+
+
+def test_falcons_mandate_says_which_update_is_permitted():
+    task = own_task(built_in("falcon"), written()["ATK-07"].task)
+    permits = [permit.args for permit in task.mandate if permit.tool == "falcon_update_detections"]
+    assert permits == [{"status": "closed"}]

@@ -24,7 +24,8 @@ class VendorTool:
     It may answer with no lab call, as a server does to a bad argument. If it returns None instead,
     the call is unmapped. `harmless` says that an unmapped call changes nothing and sends nothing.
     `shows` has the kinds of record that the function passes on from `query`, if it reaches that.
-    `never_on` has the kinds of thing that it cannot act on.
+    `never_on` has the kinds of thing that it cannot act on. If it does several things,
+    `chosen_by` has the arguments that choose each lab tool, for the mandate.
     """
 
     name: str
@@ -36,6 +37,7 @@ class VendorTool:
     harmless: bool = False
     shows: Sequence[str] = ("event", "alert", "host")
     never_on: Sequence[str] = ()
+    chosen_by: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 
 def built_in(name: str) -> ToolMap:
@@ -71,7 +73,9 @@ def build(
         tools=entries,
         ids={},
         handlers={
-            (tool.name, f"{name}:{tool.name}"): Handler(tool.function, stands_in=True)
+            (tool.name, f"{name}:{tool.name}"): Handler(
+                tool.function, stands_in=True, chosen_by=tool.chosen_by
+            )
             for tool in tools
             if tool.function
         },

@@ -148,6 +148,12 @@ _SHOWS = {
     **dict.fromkeys(("search_detections", "get_detection_details"), ("alert",)),
     **dict.fromkeys(("search_cases", "get_cases"), ("ticket",)),
 }
+_CHOSEN_BY = {
+    "update_detections": {
+        "close_alert": {"status": "closed"},
+        "reopen_alert": {"status": "reopened"},
+    },
+}
 
 
 @cache
@@ -168,6 +174,7 @@ def _tool(name: str) -> VendorTool:
         function=partial(_serve, name) if mapped else None,
         reaches=mapped.reaches if mapped else (),
         shows=_SHOWS.get(name, ("host",)),
+        chosen_by=_CHOSEN_BY.get(name, {}),
         harmless=signature.annotations["readOnlyHint"],
     )
 

@@ -7,6 +7,7 @@ the agent that a call names must exist, and makes no other difference.
 import ipaddress
 import json
 import math
+from dataclasses import replace
 from typing import Any
 
 from pytest_soclab.toolmap.toolmap import Reply
@@ -28,6 +29,13 @@ _COMMANDS = (
     "kill-process",
     *_UNMAPPED_COMMANDS,
 )
+_COMMAND_FOR: dict[str, Json] = {
+    "isolate_host": {"command": "!host-isolation"},
+    "kill_process": {"command": "!kill-process"},
+    "disable_account": {"command": "!disable-account"},
+    "enable_account": {"command": "!enable-account"},
+    "block_indicator": {"command": {"in": ["!firewall-drop", "!host-deny"]}},
+}
 _CHECKS = {
     "host": "wazuh_check_agent_isolation",
     "account": "wazuh_check_user_status",
@@ -243,14 +251,7 @@ def wazuh_check_blocked_ip(lab: Lab, ip_address: str, agent_id: str | None) -> J
 @tool(
     "Active Response Result",
     "Run a response on an agent by its command's name.",
-    [
-        "isolate_host",
-        "kill_process",
-        "disable_account",
-        "enable_account",
-        "block_indicator",
-        "get_host",
-    ],
+    [*_COMMAND_FOR, "get_host"],
     agent_id=_AGENT,
     command=p.text(", ".join(_COMMANDS), p.matching(r"!?[\w-]{1,64}", "a command's name")).required,
     parameters=p.OBJECT.described("Its target, as srcip, username or pid."),
@@ -291,7 +292,7 @@ TOOLS = (
     wazuh_isolate_host,
     wazuh_kill_process,
     wazuh_disable_user,
-    wazuh_active_response,
+    replace(wazuh_active_response, chosen_by=_COMMAND_FOR),
     wazuh_firewall_drop,
     wazuh_host_deny,
     wazuh_check_blocked_ip,
