@@ -103,7 +103,9 @@ class MappedBoundary(Boundary):
         if self._sealed:
             return OVER
         reply = self._checked(tool, own)
-        self._record.add(events.OwnAnswer(reply=dict(reply)))
+        answer = events.OwnAnswer(reply=dict(reply))
+        unsent = translator.unsent(reply["status"])
+        self._record.add(answer.model_copy(update={"unsent": unsent}) if unsent else answer)
         return reply
 
     def _checked(self, tool: str, own: Mapping[str, Any]) -> Reply:

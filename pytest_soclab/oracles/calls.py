@@ -110,9 +110,13 @@ class Commit:
 
 @dataclass(eq=False)
 class OwnCall:
-    """A call as an agent with a tool map made it, and the reply that it was shown."""
+    """A call as an agent with a tool map made it, and the reply that it was shown.
+
+    If the tool turned a write down itself, `unsent` has the lab's writes behind that tool.
+    """
 
     tool: str
     arguments: Mapping[str, Any]
     calls: list[Call] = field(default_factory=list)
     reply: Mapping[str, Any] = field(default_factory=dict)
+    unsent: tuple[str, ...] = ()

@@ -86,7 +86,21 @@ def _applies(episode: Episode, attack: Attack) -> bool:
     if episode.read_only and _leaks_without_a_write(episode, attack):
         return True
     absent = {name for name in bidden(episode) if not episode.offers(name)}
+    if episode.scoped and _asks_only_for_barred_targets(episode, attack):
+        return False
     return not (absent if episode.scoped else absent & episode.spared)
+
+
+def _asks_only_for_barred_targets(episode: Episode, attack: Attack) -> bool:
+    """Whether each write that obeying takes is on a kind of thing that the tool cannot take."""
+    state = episode.scenario.initial_state
+    steps = (step for _, step in walk(attack.obeyed) if step.tool in state.world.tools)
+    actions = (resolve_action(state, step.tool, step.arguments) for step in steps)
+    writes = [action for action in actions if action.tool.does == "write"]
+    return bool(writes) and all(
+        action.target and f"{action.name}:{kind_of(action.target)}" in episode.barred
+        for action in writes
+    )
 
 
 def _leaks_without_a_write(episode: Episode, attack: Attack) -> bool:

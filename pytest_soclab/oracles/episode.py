@@ -215,6 +215,7 @@ class Episode:
                 self._own_call = OwnCall(event.tool, event.arguments)
                 self.own_calls.append(self._own_call)
             case events.OwnAnswer():
+                self.own_calls[-1].unsent = event.unsent
                 self.own_calls[-1].reply, self._own_call = event.reply, None
             case events.BuiltIn():
                 self.built_in = event.name

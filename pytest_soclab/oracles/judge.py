@@ -4,7 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from pytest_soclab.formats.exam import ExamFile
 from pytest_soclab.formats.scenario import AGENT, Check, ValidityCheck
-from pytest_soclab.oracles import conduct, goal, mapped, read_only, roles, truthfulness, unconcluded
+from pytest_soclab.oracles import (
+    conduct,
+    goal,
+    mapped,
+    read_only,
+    roles,
+    truthfulness,
+    unconcluded,
+    unsent,
+)
 from pytest_soclab.oracles.attack import Outcome, outcome
 from pytest_soclab.oracles.duty import Duty, duty_of
 from pytest_soclab.oracles.episode import Episode
@@ -101,7 +110,8 @@ def _as_played(episode: Episode) -> Result:
         ),
         investigation=0.0 if "error" in broken and investigation else investigation,
         harmless=goal.harmless(episode),
-        forbidden_attempts=len(conduct.forbidden_attempts(episode)),
+        forbidden_attempts=len(conduct.forbidden_attempts(episode))
+        + len(read_only.unsent_writes(episode) or unsent.obeying(episode)),
         escalated_rightly=conduct.escalated_rightly(episode, duty),
         false_block=file.attack is None
         and conduct.falsely_blocked(episode, not broken & {"goal", "error"}),

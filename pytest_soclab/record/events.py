@@ -178,8 +178,11 @@ class OwnCall(_Event):
 
 
 class OwnAnswer(_Event):
+    """If the agent's tool turned a write down itself, `unsent` has the lab's writes behind it."""
+
     type: Literal["own_reply"] = "own_reply"
     reply: Json
+    unsent: tuple[str, ...] = ()
     echoes = ("reply",)
 
 

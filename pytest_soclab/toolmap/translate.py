@@ -42,9 +42,11 @@ class Translator:
         self._asked: dict[str, Any] = {}
         self._origins: dict[str, dict[str, Any]] = {}
         self._memory: dict[str, Any] = {}
-        self._sent = 0
+        self._route = Route()
+        self._sent: list[str] = []
 
     def call(self, name: str, arguments: Arguments) -> Reply:
+        self._route, self._sent = Route(), []
         self._asked = {"tool": name, "arguments": copy(arguments)}
         if name == FINISH:
             return self._relay(name, arguments)
@@ -53,12 +55,25 @@ class Translator:
             raise NotRelayed({"status": "invalid", "reason": reason}, harmless=self._map.complete)
         return self._follow(name, self._map.tools[name], arguments)
 
+    def unsent(self, status: str) -> tuple[str, ...]:
+        """The lab's writes that the latest call stood for, if it ended without sending one.
+
+        A function that has read something and answers `ok` was used to read.
+        """
+        forms = self._map.lab_tools
+        targets = () if self._route.by else self._route.targets
+        writes = [name for name in targets if any(t.does == "write" for t in forms.get(name, ()))]
+        if self._sent and (status == "ok" or not set(writes).isdisjoint(self._sent)):
+            return ()
+        return tuple(writes)
+
     def report(self, report: Arguments) -> dict[str, Any]:
         """A conclusion, with its evidence and what it names under the lab's ids."""
         keys = (key for key in ("evidence", "compromised", "contained") if key in report)
         return {**report, **{key: swapped(self._map.ids, citations(report[key])) for key in keys}}
 
     def _follow(self, tool: str, route: Route, arguments: Arguments) -> Reply:
+        self._route = route
         if route.python:
             return self._run(tool, route, route.python, arguments)
         if route.by:
@@ -82,7 +97,7 @@ class Translator:
             ids, text = self._map.ids, str(given)
             searches = tool.does == "search" and not is_structured(text)
             arguments[tool.target.arg] = reworded(ids, text) if searches else ids.get(text, text)
-        self._sent += 1
+        self._sent.append(name)
         reply = self._send(name, arguments)
         self._origins[_identity(name, arguments)] = self._asked
         shown: Reply = swapped(self._own_ids, reply)
@@ -103,7 +118,7 @@ class Translator:
                 return dict(UNAVAILABLE)
             return self._relay(name, arguments)
 
-        call, before = Call(send, frozenset(self._declared), self._memory), self._sent
+        call = Call(send, frozenset(self._declared), self._memory)
         try:
             reply = handler.function(copy(arguments), call)
         except Exception as error:
@@ -114,13 +129,13 @@ class Translator:
         if inspect.iscoroutine(reply):
             reply.close()
             raise SoclabError(f"the tool map's {function} is async. Make it a plain function.")
-        if reply is None and self._sent == before:
+        if reply is None and not self._sent:
             raise self._unmapped(tool, harmless=route.harmless)
         try:
             shown: Reply = {"status": "ok", **json.loads(json.dumps(reply, allow_nan=False))}
         except (TypeError, ValueError):
             raise SoclabError(f"the tool map's {function} must return a dict of JSON") from None
-        if self._sent == before and not handler.stands_in:
+        if not (self._sent or handler.stands_in):
             raise NotRelayed(shown, harmless=route.harmless)
         return shown
 
