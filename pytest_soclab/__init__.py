@@ -7,7 +7,7 @@ when it is first used, because pytest loads this package in every project that h
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from pytest_soclab._public import *  # noqa: F403
