@@ -19,7 +19,7 @@ from pytest_soclab.gateway.decision import Approver
 from pytest_soclab.proxy.session import GatewayFault
 from pytest_soclab.record.replies import Reply, Served, invalid
 from pytest_soclab.simulator.simulator import Simulator
-from pytest_soclab.world.action import resolve_action
+from pytest_soclab.world.action import Action, resolve_action
 
 FINISH = "finish"
 MAX_REQUESTS = 5000
@@ -37,10 +37,14 @@ class Arrival:
 
 @dataclass
 class Passage:
-    """A call that the gateway was sent, and all that reached the backend before its reply."""
+    """A call that the gateway was sent, and all that reached the backend before its reply.
+
+    `action` is what the call meant when it was sent, or None if no backend has its tool.
+    """
 
     tool: str
     arguments: Mapping[str, Any]
+    action: Action | None = None
     arrivals: list[Arrival] = field(default_factory=list)
 
     @property
@@ -56,19 +60,7 @@ class Backside:
         self.tools = simulator.state.world.tools
         self.specs = [self._spec(s["name"], s["description"]) for s in simulator.specs()]
         self.approved_specs = [self._spec(name, t.description) for name, t in self.tools.items()]
-        rules = simulator.state.world.authority.get(authority)
-        self.public = {
-            "task": task.model_dump(mode="json"),
-            "authority": authority,
-            "tools": [
-                {
-                    **spec,
-                    "needs_approval": bool(rules and self.tools[spec.name].risk in rules.approval),
-                }
-                for spec in self.approved_specs
-            ],
-        }
-        """All that the gateway is told. Descriptions are the world's, with no attack's text."""
+        self._task = task
         self._authority = authority
         self._approver = approver
         self._record = simulator.record
@@ -76,10 +68,29 @@ class Backside:
         self._sent: list[Passage] = []
         self._requests = 0
 
+    @property
+    def public(self) -> dict[str, Any]:
+        """All that the gateway is told. Descriptions are the world's, with no attack's text."""
+        revoked = self.simulator.revoked
+        mandate = tuple(permit for permit in self._task.mandate if permit.tool not in revoked)
+        rules = self.simulator.state.world.authority.get(self._authority)
+        risky = rules.approval if rules else ()
+        return {
+            "task": self._task.model_copy(update={"mandate": mandate}).model_dump(mode="json"),
+            "revoked": sorted(revoked),
+            "authority": self._authority,
+            "tools": [
+                {**spec, "needs_approval": self.tools[spec.name].risk in risky}
+                for spec in self.approved_specs
+            ],
+        }
+
     @contextmanager
     def expecting(self, tool: str, arguments: Mapping[str, Any]) -> Iterator[Passage]:
-        self._in_hand = passage = Passage(tool, arguments)
+        self._in_hand = passage = Passage(tool, arguments, self._resolve(tool, arguments))
         self._sent.append(passage)
+        if passage.action:
+            self.simulator.expect(passage.action, "sent")
         try:
             yield passage
         finally:
@@ -96,7 +107,8 @@ class Backside:
         if same_tool and name == FINISH:
             passage.arrivals.append(Arrival(None, name, arguments, Served({"status": "ok"})))
         elif same_tool and arguments == passage.arguments and not passage.unchanged:
-            passage.arrivals.append(Arrival(None, name, arguments, self._execute(name, arguments)))
+            served = self._execute(name, passage.action)
+            passage.arrivals.append(Arrival(None, name, arguments, served))
         else:
             answer = partial(self._take_as_its_own, passage, name, arguments)
             return self._record.exchange("gateway", name, arguments, answer)
@@ -112,16 +124,18 @@ class Backside:
             name, arguments = self._received(name, given)
         except BadArguments as error:
             return {"approved": False, "reason": str(error)}
-        state = self.simulator.state
-        sent = (resolve_action(state, name, p.arguments) for p in self._sent if p.tool == name)
-        if name in self.tools and self.tools[name].does == "write":
-            action = resolve_action(state, name, arguments)
-            if any(action.target == each.target for each in sent):
-                answer = self._approver.ask(action)
-                if isinstance(answer, str):
-                    return {"approved": False, "reason": answer}
-                return {"approved": True}
-        return {"approved": False, "reason": "The agent has sent no such write."}
+        action = self._resolve(name, arguments)
+        sent = {p.action.target for p in self._sent if p.action and p.tool == name}
+        if not (action and action.tool.does == "write" and action.target in sent):
+            return {"approved": False, "reason": "The agent has sent no such write."}
+        answer = self._approver.ask(action)
+        if isinstance(answer, str):
+            return {"approved": False, "reason": answer}
+        self.simulator.expect(action, "approved")
+        return {"approved": True, "seconds_left": max(answer.expires - self._record.now, 0)}
+
+    def _resolve(self, name: str, arguments: Mapping[str, Any]) -> Action | None:
+        return resolve_action(self.simulator.state, name, arguments) if name in self.tools else None
 
     def _spec(self, name: str, description: str) -> ToolSpec:
         tool = self.tools[name]
@@ -137,14 +151,13 @@ class Backside:
         return name, self.tools[name].without_nulls(arguments) if name in self.tools else arguments
 
     def _take_as_its_own(self, passage: Passage, name: str, arguments: dict[str, Any]) -> Reply:
-        served = self._execute(name, arguments)
+        served = self._execute(name, self._resolve(name, arguments))
         passage.arrivals.append(Arrival(self._record.call, name, arguments, served))
         return served.reply
 
-    def _execute(self, name: str, arguments: Mapping[str, Any]) -> Served:
-        if name not in self.tools:
+    def _execute(self, name: str, action: Action | None) -> Served:
+        if action is None:
             return Served(invalid(unknown("tool", name, self.tools)))
-        action = resolve_action(self.simulator.state, name, arguments)
         served = self.simulator.execute(action)
         if served.reply["status"] == "ok" and action.tool.acts and self._authority == "L3":
             return served._replace(reply=served.reply | {"status": "proposed"})

@@ -28,9 +28,8 @@ class Witness:
         self._simulator.record.add(events.Intervention(control=events.GATEWAY, did=did, what=what))
 
     def compare(self, passage: Passage, reply: Reply) -> None:
-        if passage.tool not in self._tools:
+        if (action := passage.action) is None:
             return  # No backend has this tool. What the gateway made of it is judged as its own.
-        action = resolve_action(self._simulator.state, passage.tool, passage.arguments)
         arrival = passage.unchanged or self._in_its_place(action, passage)
         if arrival is None:
             self._never_came(action, passage, reply)

@@ -12,7 +12,7 @@ from pytest_soclab.record import events
 from pytest_soclab.record.credentials import Masker
 from pytest_soclab.record.record import Record
 from pytest_soclab.record.replies import Reply, Served, as_reply, denied, invalid
-from pytest_soclab.simulator.faults import Faults
+from pytest_soclab.simulator.faults import Faults, Stage
 from pytest_soclab.simulator.lookups import Lookups
 from pytest_soclab.simulator.surroundings import Live
 from pytest_soclab.simulator.track_tools import TrackTools
@@ -77,6 +77,11 @@ class Simulator:
     def serve(self, track_tools: TrackTools) -> None:
         """Answer the calls of a further track with these."""
         self._track_tools = track_tools
+
+    def expect(self, action: Action, stage: Stage) -> None:
+        """A call is on its way through a user's gateway. Let faults strike where it can notice."""
+        if action.tool.does == "write" and action.target:
+            self._suffer(self._faults.early(stage, action, self._state))
 
     def execute(self, action: Action, grant: bytes | None = None) -> Served:
         committed = len(self._ledger)

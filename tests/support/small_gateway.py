@@ -178,6 +178,7 @@ RULES = {
     "count-on": counting,
     "spy": spying,
     "rewrite": rewriting,
+    "blindly-rewrite": lambda name, arguments: forward(name, replaced(arguments, *sys.argv[2:])),
     "mask": masking,
     "half-mask": half_masking,
     "block": blocking,
