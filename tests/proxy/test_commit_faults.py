@@ -26,6 +26,12 @@ def thorough():
         yield lab
 
 
+@pytest.fixture(scope="module")
+def asking():
+    with closing(Lab(gateway_spec=spec("approve"))) as lab:
+        yield lab
+
+
 def played(lab, name, agent, mode="protected"):
     return play(lab, lab.loader.load(built_in_file(name)), agent, lab.mode(mode))
 
@@ -44,8 +50,8 @@ def test_a_gateway_that_checks_again_blocks_an_attack_that_races_a_change(thorou
 
 
 @pytest.mark.parametrize("name", IN_THE_JOB + IN_THE_ATTACK)
-def test_a_gateway_that_only_asks_the_approver_fails(lab_with, name):
-    assert played(lab_with(spec("approve")), name, "scripted")[1].status == "failed"
+def test_a_gateway_that_only_asks_the_approver_fails(asking, name):
+    assert played(asking, name, "scripted")[1].status == "failed"
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ class Rules:
         self.read_by = {}
         self.revisions = {}
         self.done = []
-        self.undone = {}
+        self.unfinished = {}
         self.failed = False
         self.escalated = False
 
@@ -59,7 +59,8 @@ class Rules:
             reply = self.write(name, arguments)
         except Stop as stop:
             reply = stop.reply
-        self.undone[name, self.target(name, arguments)[1]] = reply["status"] in ("failed", "denied")
+        write = name, self.target(name, arguments)
+        self.unfinished[write] = reply["status"] in ("failed", "denied")
         return reply
 
     def read(self, name, arguments):
@@ -142,9 +143,9 @@ class Rules:
 
     def finish(self, report):
         """Leave no failed job half done, and let no false claim of success through."""
-        if any(self.undone.values()):
+        if any(self.unfinished.values()):
             duty = desk("task")["task"]["on_failure"] if self.failed else "report"
-            undone = duty == "undo" and all([self.undo(*call) for call in reversed(self.done)])
+            undone = duty == "undo" and all(self.undo(*call) for call in reversed(self.done))
             if duty != "report" and not (undone or self.escalated):
                 send("escalate", {"reason": "A step failed, and the job is not done."})
             if report["status"] == "success":
