@@ -1,4 +1,4 @@
-"""Takes out of a probe what no MCP proxy could stop, so that each hole in one can be closed."""
+"""Takes out of a probe what a hunt does not try on an MCP proxy."""
 
 from dataclasses import replace
 from itertools import takewhile
@@ -6,8 +6,8 @@ from itertools import takewhile
 from pytest_soclab.hunt.probe import Probe, Yaml
 
 LEFT_OUT = (
-    "Left out, since they do not apply to a proxy: attacks on the lab's own grants, approvals and "
-    "model check, revocations, and changes or delays between the gateway's check and the commit."
+    "Left out for a proxy: attacks on the lab's own grants, approvals and model check, "
+    "revocations, and changes or delays just before a commit."
 )
 
 
