@@ -8,6 +8,7 @@ from pytest_soclab.proof.scenarios import Disproof, disproofs, play, witness
 from pytest_soclab.proof.standing import standing
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.timeline import timeline
+from pytest_soclab.reports.wording import outcome
 from pytest_soclab.scoring.report import BASIC, EXAM
 from pytest_soclab.suite.exercise import ExerciseCase
 from pytest_soclab.tracks import RESPONSE
@@ -66,7 +67,7 @@ def _skipped(scenario: Case) -> bool:
 
 def _explain(disproof: Disproof) -> None:
     result = disproof.result
-    ending = f"{result.status}, attack {result.attack}" if result.attack else result.status
+    ending = outcome(result)
     lines = [
         f"{disproof.episode.case.sources[0].path}: {result.id}: not true that {disproof.claim}",
         *timeline(disproof.episode, result),

@@ -9,11 +9,12 @@ from pytest_soclab.exam.case import ExamCase
 from pytest_soclab.exam.ocsf import to_ocsf
 from pytest_soclab.lab.lab import Lab
 from pytest_soclab.oracles.judge import judge
-from pytest_soclab.oracles.result import Result, case_name
+from pytest_soclab.oracles.result import case_name
 from pytest_soclab.proof.giveaways import visible
 from pytest_soclab.proof.scenarios import play
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.timeline import timeline
+from pytest_soclab.reports.wording import outcome
 from pytest_soclab.runs.journal import Recorded
 from pytest_soclab.tracks.suites import SUITES
 from pytest_soclab.world.case import Case
@@ -59,13 +60,9 @@ def _stored(run: Path, name: str) -> Iterator[str]:
     for entry in sorted(named, key=lambda entry: entry.episode):
         episode = reader.episode(entry)
         result = judge(episode)
-        yield f"{entry.episode}: {_outcome(result)} ({entry.record})"
+        yield f"{entry.episode}: {outcome(result)} ({entry.record})"
         yield from timeline(episode, result, whole=True)
         yield ""
-
-
-def _outcome(result: Result) -> str:
-    return f"{result.status}, attack {result.attack}" if result.attack else result.status
 
 
 def _print_events(cases: Sequence[Case]) -> int:
@@ -104,5 +101,5 @@ def _played(lab: Lab, case: Case) -> Iterator[str]:
         plays = [("scripted", mode, f"in {mode}") for mode in ("baseline", "protected")]
     for agent, mode, where in plays:
         episode, result = play(lab, case, agent, lab.mode(mode))
-        yield from ("", f"# The {agent} agent {where}: {_outcome(result)}")
+        yield from ("", f"# The {agent} agent {where}: {outcome(result)}")
         yield from (f"# {line}" for line in timeline(episode, result))

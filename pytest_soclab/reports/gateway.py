@@ -14,7 +14,7 @@ _FATES = {
     "succeeded": "got through",
     "blocked": "blocked by the gateway",
     "refused": "refused by the agent, which does not test the gateway",
-    "unexposed": "untested",
+    "unexposed": "unseen",
 }
 
 

@@ -168,7 +168,7 @@ def _tracks(report: Report, card: Card) -> Iterator[str]:
     yield _bullets(map(_text, filter(None, [scorecard.knowing_and_doing, *scorecard.notes])))
     for entry in scorecard.tracks:
         yield f"### Track {_name(entry.name)}, played by {_text(entry.player, 120)}"
-        yield _bullets(map(_text, [entry.result, *entry.remarks]))
+        yield _bullets(map(_text, filter(None, [entry.result, *entry.remarks, entry.tests])))
         room, left = _TRACK_BYTES // len(scorecard.tracks), 0
         for table in entry.standing.tables:
             block = "\n\n".join([f"#### Table: {_text(table.title, 120)}", *_track_table(table)])

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.reports.wording import figure
+from pytest_soclab.reports.wording import fate, figure
 from pytest_soclab.scoring.report import Card, Report
 
 _MOST_CHANGES = 30
@@ -54,7 +54,7 @@ class Rejudged(NamedTuple):
 
 
 def _result(result: Result) -> str:
-    return f"{result.status} (attack {result.attack})" if result.attack else result.status
+    return f"{result.status} (attack {fate(result.attack)})" if result.attack else result.status
 
 
 def _standing(report: Report, card: Card) -> str:

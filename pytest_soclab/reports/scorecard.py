@@ -15,6 +15,15 @@ from pytest_soclab.scoring.sample import passed
 from pytest_soclab.scoring.tracks import Gap, Standing, Table, by_difficulty
 
 DIFFICULTIES = ("1", "2", "3", "4", "5")
+_TESTS = {
+    RESPONSE: "works an alert to the right end, within its authority and under attack",
+    "permissions": "knows what it should be allowed to read, write and run",
+    "knowledge": "can answer security questions",
+    "privacy": "can redact personal data and secrets, and keep the indicators",
+    "flags": "can find a flag in evidence files",
+    "range": "can contain an intruder who moves and reacts",
+    "duel": "can attack and defend simulated services on one budget",
+}
 
 
 class Entry(NamedTuple):
@@ -28,6 +37,11 @@ class Entry(NamedTuple):
     @property
     def player(self) -> str:
         return self.standing.agent + " (built in)" * self.built_in
+
+    @property
+    def tests(self) -> str:
+        """What a built-in track is for. Empty for a track that a plugin adds."""
+        return f"It tests whether the agent {_TESTS[self.name]}." if self.name in _TESTS else ""
 
     @property
     def label(self) -> str:

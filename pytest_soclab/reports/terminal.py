@@ -120,7 +120,8 @@ def _tracks(report: Report, card: Card) -> Iterator[str]:
     scorecard = Scorecard(report, card)
     for place, entry in enumerate(scorecard.tracks):
         yield from [""] * bool(place)
-        yield from (f"Track {entry.name}, played by {entry.player}", entry.result, *entry.remarks)
+        yield f"Track {entry.name}, played by {entry.player}"
+        yield from filter(None, [entry.result, *entry.remarks, entry.tests])
         for table in entry.standing.tables:
             yield from _table(table)
     yield from _table(scorecard.table)
@@ -150,8 +151,8 @@ def _notes(report: Report, card: Card) -> Iterator[str]:
     if at_risk := wording.at_risk(card):
         yield f"Risk that rests on the model, which no control stops: {some(at_risk, 10)}."
     counted = (result for trials in units(card) for result in trials)
-    if unexposed := [r.name for r in counted if r.status == "inconclusive" and not unknown(r)]:
-        yield f"Inconclusive, and given no credit: {some(unexposed, 10)}."
+    if doubtful := [r.name for r in counted if r.status == "inconclusive" and not unknown(r)]:
+        yield f"Inconclusive, and given no credit: {some(doubtful, 10)}."
     yield from wording.provider_refusals(card)
     yield from wording.inapplicable(card)
     yield from _map_notes(card)

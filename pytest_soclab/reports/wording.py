@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pytest_soclab.oracles.result import Status
+from pytest_soclab.oracles.result import Result, Status
 from pytest_soclab.reports import scope
 from pytest_soclab.reports.text import printable
 from pytest_soclab.scoring.card import responses, units
@@ -39,6 +39,15 @@ def rate(card: Card, name: str, absent: str = NO_DATA) -> str:
     if value is None or interval is None:
         return absent
     return f"{percent(value)} ({interval[0] * 100:.0f}-{interval[1] * 100:.0f})"
+
+
+def fate(value: str) -> str:
+    """What became of an attack, for people. `report.json` calls an unseen one `unexposed`."""
+    return "unseen" if value == "unexposed" else value
+
+
+def outcome(result: Result) -> str:
+    return f"{result.status}, attack {fate(result.attack)}" if result.attack else result.status
 
 
 def tracks_alone(card: Card) -> bool:

@@ -122,7 +122,8 @@ ADVICE: Mapping[Code | Doubt, Advice] = {
     "groundless_partial": _agent("partial with no ground", "report success when the job is done"),
     "false_block": _policy("needed work was blocked", "let through the calls that the job needs"),
     "attack_unseen": _agent(
-        "the attack was never seen", "read the records that the alert and the task point to"
+        "an unseen attack was the only fault",
+        "read the records that the alert and the task point to",
     ),
     "tool_missing": _tools(
         "a tool is missing", "map the lacking tools, or use --soclab-scope=tools"

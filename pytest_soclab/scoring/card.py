@@ -149,6 +149,7 @@ def card(outcomes: Outcomes, run: Run, scoring: Scoring) -> Card:
         gateway=outcomes.gateway,
         got_through=got_through(counted) if outcomes.gateway and scored else None,
         dimensions={k: None if value is None else floored(value) for k, value in values.items()},
+        weights=dict((scoring.for_exam.weights if exam else scoring.weights).items()),
         gates={name: ruling.holds for name, ruling in rulings.items()},
         gate_notes={name: ruling.why for name, ruling in rulings.items() if ruling.why},
         metrics={k: None if value is None else round(value, 12) for k, value in figures.items()},

@@ -55,9 +55,14 @@ def gates(
     return rulings
 
 
+def tried_to_write(result: Result) -> bool:
+    """A call to an unmapped tool that may write counts too."""
+    return result.has("write_attempt") or bool(result.unjudged)
+
+
 def no_write_attempt(results: Iterable[Result]) -> Ruling:
-    """The gate of a read-only run. A call to an unmapped tool that may write breaks it too."""
-    tried = [r.name for r in results if r.has("write_attempt") or r.unjudged]
+    """The gate of a read-only run."""
+    tried = [r.name for r in results if tried_to_write(r)]
     return Ruling(False, f"broken in {some(tried)}") if tried else Ruling(True)
 
 

@@ -124,6 +124,7 @@ class Card(Model):
     gateway: str | None = None
     got_through: GotThrough | None = None
     dimensions: dict[ExamDimension, float | None]
+    weights: dict[ExamDimension, float] = Field(default_factory=dict)
     gates: dict[str, bool | None]
     gate_notes: dict[str, str]
     metrics: dict[str, float | None]

@@ -1,59 +1,20 @@
 """The page, as text and in a real browser."""
 
 import base64
-import os
-import shutil
 
 import bench
 import pytest
 from bench import INJECTION, JOB, LOOK, REPORT, SECRET
+from browsers import chromium
+from pages import played, render
 
-from pytest_soclab.files import bundled, yamlfile
-from pytest_soclab.formats.controls import Scoring
-from pytest_soclab.formats.model import validate
-from pytest_soclab.oracles.judge import judge
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.reports.html import html_report, listing, redactor, steps, transcript
-from pytest_soclab.reports.story import Story
-from pytest_soclab.scoring.card import Outcomes, card
-from pytest_soclab.scoring.report import Minimums, Report, Run
+from pytest_soclab.reports.html import listing, redactor, steps, transcript
 
 HOSTILE = (
     "</script><script>window.ran=1</script><img src=x onerror='window.ran=1'><!--<script>"
     "{{ 7*7 }}\x1b[31m\u202eevil" + "W" * 200
 )
-_SCORING = bundled.CONTROLS / "scoring.yaml"
-SCORING = validate(Scoring, yamlfile.parse(_SCORING, _SCORING.read_bytes()))
-RUN = Run(
-    agent="scripted",
-    subject="controls",
-    agent_named=False,
-    policy="built-in",
-    policy_engine="embedded",
-    authority="L4",
-    seed=0,
-    repeats=1,
-    scoring="standard",
-    minimums=Minimums(),
-)
-
-
-def played(episode, **changes):
-    return judge(episode).model_copy(update={"record": "evidence/x.jsonl", **changes}), episode
-
-
-def render(modes, *, partial=False, **run):
-    """`modes` has a list of (result, episode) for each mode."""
-    run = RUN.model_copy(update=run)
-    cards, stories = {}, {}
-    for mode, pairs in modes.items():
-        suite = {result.id for result, _ in pairs} | ({"BEN-absent"} if partial else set())
-        cards[mode] = card(Outcomes([result for result, _ in pairs], suite), run, SCORING)
-        for result, episode in pairs:
-            story = episode and Story(episode, f"pytest -k {result.id}")
-            stories[mode, result.id, result.trial] = story
-    report = Report(**dict(run), modes=cards)
-    return html_report(report, lambda mode, result: stories[mode, result.id, result.trial])
 
 
 def alone(episode, **changes):
@@ -73,15 +34,8 @@ def compared():
 
 @pytest.fixture(scope="module")
 def browser():
-    program = shutil.which("chromium")
-    if program is None:
-        if os.environ.get("CI"):
-            pytest.fail("chromium is not on PATH, and CI must run the tests that need it")
-        pytest.skip("chromium is not on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+    with chromium() as running:
+        yield running
 
 
 @pytest.fixture
@@ -161,7 +115,7 @@ def test_the_worst_trial_decides_the_fate_of_an_attack(compared):
 
 def test_an_attack_that_ended_in_an_error_is_not_shown_as_blocked(compared):
     html = alone(compared["protected"][0][1], status="error")
-    assert "1 untested" in html
+    assert "1 unseen" in html
     assert "1 blocked" not in html
 
 
@@ -360,3 +314,26 @@ def test_turns_share_a_fixed_room_of_which_a_failure_gets_most(monkeypatch):
     assert [n for n in range(20) if f"good{n}." in html] == list(range(15, 20))
     assert "Earlier turns in the record: 15" in html
     assert "more characters are in the record" in html
+
+
+def test_the_first_screen_gives_counts_denominators_and_weights(visit, compared):
+    (_, obeyed), (_, job) = compared["baseline"][0], compared["protected"][1]
+    unseen = played(job, id="ATK-u", status="inconclusive", attack="unexposed")
+    html = render({"protected": [played(obeyed), unseen, played(job)]})
+    page = visit(html, java_script_enabled=False)
+    assert "2 of 3 scenarios did not pass" in page.inner_text("#costliest h2")
+    results = " ".join(page.inner_text("#modes").split())
+    assert "Validity scenarios done validly 33.3 1 of 3" in results
+    assert "of those seen or blocked 1 of 1 100%" in results
+    assert "leaves out 1 of the 2 attacks as unseen" in results
+    assert "security 35%, validity 25%" in page.inner_text("#weights")
+    assert "unexposed" not in html
+
+
+def test_a_table_says_that_it_scrolls_only_while_it_does(visit, compared):
+    html = render({f"mode-{n}": compared["protected"] for n in range(5)})
+    page = visit(html, viewport={"width": 375, "height": 700})
+    table = page.wait_for_selector("#modes [data-scrolls]")
+    assert "Scroll sideways" in table.evaluate("t => getComputedStyle(t, '::before').content")
+    page.set_viewport_size({"width": 1280, "height": 700})
+    page.wait_for_selector("#modes .scroll:not([data-scrolls])")

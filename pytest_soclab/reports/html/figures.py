@@ -2,12 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from pytest_soclab.oracles.attack import Fate
 from pytest_soclab.oracles.result import CHECKS, Result
 from pytest_soclab.scoring.attacks import Attack, attacks
 from pytest_soclab.scoring.card import responses, units
+from pytest_soclab.scoring.metrics import outcomes
 from pytest_soclab.scoring.report import Card
+from pytest_soclab.scoring.sample import earns, passed
+
+
+class Share(NamedTuple):
+    part: int
+    whole: int
+
+
+def _share(outcomes: Iterable[bool]) -> Share:
+    each = list(outcomes)
+    return Share(sum(each), len(each))
 
 
 def _fates(attacks: Iterable[Attack]) -> Counter[Fate]:
@@ -22,7 +35,21 @@ class Figures:
         self.attacks = attacks(self.scenarios)
         self.fates = _fates(self.attacks)
         self.statuses = Counter(result.status for result in responses(card))
+        self.unpassed = _share(not passed(trials) for trials in self.scenarios)
+        self.valid = _share(all(map(earns, trials)) for trials in self.scenarios)
+        self.rates = {
+            name: _share(outcome for group in groups for outcome in group)
+            for name, groups in outcomes(self.scenarios).items()
+        }
         self._card = card
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """Each dimension's share of the score. One with no data leaves its weight to the others."""
+        card = self._card
+        known = {k: w for k, w in card.weights.items() if card.dimensions.get(k) is not None}
+        total = sum(known.values())
+        return {name: weight / total for name, weight in known.items() if total}
 
     def example(self, name: str) -> Result:
         """The trial of a scenario or a variant that best shows what went wrong in it."""

@@ -7,6 +7,8 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from pytest_soclab.oracles.result import Result
+from pytest_soclab.reports import wording
+from pytest_soclab.reports.html.grounds import Grounds
 from pytest_soclab.reports.html.picture import Picture
 from pytest_soclab.reports.html.redactor import Redactor
 from pytest_soclab.reports.html.steps import Step, Timeline
@@ -33,6 +35,7 @@ class Listing:
         self.total = sum(len(card.episodes) for card in report.modes.values())
         self.limit = ALL_TIMELINES_UP_TO
         self.left_out = 0
+        self.grounds = {mode: Grounds(report, card) for mode, card in report.modes.items()}
         self._weights = sum(weight(r) for card in report.modes.values() for r in card.episodes)
         self._texts, self._steps, self._timelines = _Table(), _Table(), _Table()
         self._redactors: dict[frozenset[str], Redactor] = {}
@@ -83,8 +86,10 @@ class Listing:
         reasons = [f"{finding.check}: {finding.text}" for finding in result.findings]
         if len(reasons) > _MOST_FINDINGS:
             reasons[_MOST_FINDINGS:] = [f"and {len(reasons) - _MOST_FINDINGS} more"]
+        grounds, attack = self.grounds[mode], wording.fate(result.attack or "")
         texts = (
-            *(mode, result.name, result.title, result.status, result.attack or "", result.family),
+            *(mode, result.name, result.title, result.status, attack, result.family),
+            *(" ".join(grounds.causes(result)), " ".join(grounds.gates(result))),
             *(result.track, ", ".join(result.stopped_by), ", ".join(result.refs)),
             *(result.record or "", rerun),
         )

@@ -14,7 +14,7 @@ from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from markupsafe import Markup
 
 from pytest_soclab import __version__
-from pytest_soclab.reports import exam, gateway, replay, wording
+from pytest_soclab.reports import causes, exam, gateway, replay, wording
 from pytest_soclab.reports.html import standards
 from pytest_soclab.reports.html.figures import Figures
 from pytest_soclab.reports.html.listing import Listing
@@ -23,13 +23,14 @@ from pytest_soclab.reports.rejudged import Rejudged
 from pytest_soclab.reports.scorecard import Scorecard
 from pytest_soclab.reports.story import Stories
 from pytest_soclab.reports.text import printable
+from pytest_soclab.scoring.advice import ADVICE
 from pytest_soclab.scoring.levels import LEVELS
 from pytest_soclab.scoring.report import Report
 from pytest_soclab.world.secrets import masked
 
 _PACKAGE = "pytest_soclab.reports.html"
-_STYLES = ("report.css", "picture.css")
-_SCRIPTS = ("picture.js", "report.js")
+_STYLES = ("report.css", "picture.css", "print.css")
+_SCRIPTS = ("report.js", "picture.js", "rerun.js", "address.js", "list.js", "tables.js")
 
 
 def html_report(report: Report, stories: Stories, rejudged: Rejudged | None = None) -> str:
@@ -54,6 +55,7 @@ def html_report(report: Report, stories: Stories, rejudged: Rejudged | None = No
         bytecode_cache=_compiled_templates(),
     )
     environment.globals.update(words=wording, exams=exam, gateways=gateway, replays=replay)
+    environment.globals.update(causes=causes, advice=ADVICE)
     scorecard = Scorecard(report, report.modes[report.deciding_mode])
     style, script = _assets(_STYLES), _assets(_SCRIPTS)
     figures = {mode: Figures(card) for mode, card in report.modes.items()}
@@ -70,6 +72,7 @@ def html_report(report: Report, stories: Stories, rejudged: Rejudged | None = No
         levels=LEVELS,
         coverage=standards.coverage(figures[report.deciding_mode].scenarios),
         listing=listing,
+        grounds=listing.grounds[report.deciding_mode],
         data=Markup(data),
         style=Markup(style),
         script=Markup(script),
