@@ -34,7 +34,7 @@ class Figures:
         self.scenarios = units(card)
         self.attacks = attacks(self.scenarios)
         self.fates = _fates(self.attacks)
-        self.statuses = Counter(result.status for result in responses(card))
+        self.statuses = Counter(result.status for trials in self.scenarios for result in trials)
         self.unpassed = _share(not passed(trials) for trials in self.scenarios)
         self.valid = _share(all(map(earns, trials)) for trials in self.scenarios)
         self.rates = {
