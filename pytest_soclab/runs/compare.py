@@ -145,14 +145,12 @@ def _response(before: Report, old: Card, after: Report, new: Card) -> Iterator[R
     was, now = before.level_label(old), after.level_label(new)
     low, high = old.level or "", new.level or ""
     # A higher level for fewer actions is no gain.
-    narrower = new.scope is not None and not (
-        old.scope and set(old.scope.actions) <= set(new.scope.actions)
-    )
+    narrower = new.scope is not None and not (old.scope and new.scope.covers(old.scope))
     better = high > low != "" and not narrower
     trend = _trend(worse=high < low, better=better, differs=was != now)
     yield Row(kind="level", name="", old=was, new=now, trend=trend)
     if old.scope or new.scope:
-        was, now = (", ".join(c.scope.actions) if c.scope else "the suite" for c in (old, new))
+        was, now = (str(c.scope or "the suite") for c in (old, new))
         trend = _trend(worse=narrower and bool(low), better=False, differs=was != now)
         yield Row(kind="level", name="scope", old=was, new=now, trend=trend)
     yield _figure("score", "", old.score, new.score)

@@ -247,7 +247,8 @@ def _minimums(
         why = "no scenario of the response track ran" if points is None else why
         yield "min_score", ruling(reaches(points, least.score), why)
     if least.level is not None:
-        label = f"{earned} (custom)" if run.scoring == "custom" else earned
+        notes = ["scoped"] * run.scoped + ["custom"] * (run.scoring == "custom")
+        label = f"{earned} ({', '.join(notes)})" if notes else earned
         why = f"the level is {label}, below {least.level}"
         why = f"a partial run earns no level: {partial}" if partial else why
         why = "a replay earns no level" if run.replay else why

@@ -32,6 +32,23 @@ class Scope(Model):
     unmapped: tuple[str, ...]
     out_of_reach: int
 
+    def left_out_of(self, action: str) -> set[str]:
+        """The kinds of target on which an action was not tested."""
+        parts = (name.partition(":") for name in self.untested if name not in self.unmapped)
+        return {kind for name, _, kind in parts if name == action and kind}
+
+    def covers(self, other: "Scope") -> bool:
+        """Whether it has each action of the other, on at least the same kinds of target."""
+        return all(
+            action in self.actions and self.left_out_of(action) <= other.left_out_of(action)
+            for action in other.actions
+        )
+
+    def __str__(self) -> str:
+        return ", ".join(
+            " but not ".join([action, *sorted(self.left_out_of(action))]) for action in self.actions
+        )
+
 
 def scope_of(built_in: Sequence[Result], unmapped: Collection[str]) -> Scope:
     """Only built-in cases can put an action in scope, and a repeat is no further case."""

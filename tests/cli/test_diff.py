@@ -230,3 +230,17 @@ def test_a_damaged_an_unfinished_and_an_absent_run_are_bad_input(soclab, stored,
     assert "the run did not end" in error()
     shutil.rmtree(run)
     assert "copy: is missing" in error()
+
+
+@pytest.mark.parametrize(("was", "now", "code"), [([], ["domain"], 1), (["domain"], [], 0)])
+def test_a_scope_that_lost_a_kind_of_target_shrank(edited, was, now, code):
+    def blocking_all_but(kinds):
+        untested = [f"block_indicator:{kind}" for kind in kinds]
+        scope = {"actions": ["block_indicator"], "untested": untested, "unmapped": []}
+        return lambda report: report["modes"]["protected"].update(
+            level="L4", scope=scope | {"out_of_reach": 0}
+        )
+
+    done = edited(blocking_all_but(was), blocking_all_but(now))
+    assert done.status == code
+    assert "block_indicator but not domain" in done.out

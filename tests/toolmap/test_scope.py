@@ -15,7 +15,7 @@ from pytest_soclab.lab.lab import Lab
 from pytest_soclab.oracles.judge import judge
 from pytest_soclab.proof.standing import card_of
 from pytest_soclab.reports.scope import what_for
-from pytest_soclab.scoring.report import BASIC
+from pytest_soclab.scoring.report import BASIC, Minimums
 from pytest_soclab.toolmap.vendors import built_in
 from pytest_soclab.toolmap.view import own_task
 from pytest_soclab.tracks.suites import SUITES
@@ -254,3 +254,9 @@ def test_falcons_mandate_says_which_update_is_permitted():
     task = own_task(built_in("falcon"), written()["ATK-07"].task)
     permits = [permit.args for permit in task.mandate if permit.tool == "falcon_update_detections"]
     assert permits == [{"status": "closed"}]
+
+
+def test_the_gate_on_the_level_says_that_it_is_scoped(lab_with, monkeypatch):
+    monkeypatch.setattr("pytest_soclab.proof.standing.Minimums", lambda: Minimums(level="L4"))
+    earned = whole(lab_with(ENDPOINT), lambda case: "idle")
+    assert earned.gate_notes["min_level"] == "the level is L0 (scoped), below L4"
