@@ -3,10 +3,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pytest_soclab.cli import project
-from pytest_soclab.reports import wording
+from pytest_soclab.reports import audit, wording
 from pytest_soclab.reports.exam import errors
 from pytest_soclab.reports.terminal import headline
 from pytest_soclab.reports.text import printable
+from pytest_soclab.runs.headings import level_in_words
 from pytest_soclab.runs.keys import read_public
 from pytest_soclab.runs.tally import Tally
 from pytest_soclab.runs.verify import Verification, verify
@@ -24,12 +25,12 @@ def run(args: argparse.Namespace) -> int:
     key = read_public(args.key) if args.key else None
     found = verify(project.reader(args.run), key)
     print(*map(printable, describe(found, trusted=key is not None)), sep="\n")
-    return 0 if found.closed and not (found.faults or found.misstatements) else 1
+    return 0 if found.closed and not found.refused else 1
 
 
 def describe(found: Verification, *, trusted: bool) -> Iterator[str]:
     tally, report = found.tally, found.report
-    if found.faults or found.misstatements or tally is None or report is None:
+    if found.refused or tally is None or report is None:
         yield from _refusal(found)
         return
     count, missing = len(tally.records), len(tally.missing)
@@ -50,6 +51,7 @@ def describe(found: Verification, *, trusted: bool) -> Iterator[str]:
         yield f"Judged the same: signed under judge {tally.plan.judge}, and today's is {JUDGE}."
         yield from _result(report)
     yield from _suite_and_scoring(tally, report)
+    yield from audit.lines(report)
     if found.statement.predicate.throwaway_key:
         yield "It was signed with a throwaway key, which shows no origin: anyone can make one."
     elif trusted:
@@ -70,6 +72,9 @@ def _refusal(found: Verification) -> Iterator[str]:
     if found.misstatements:
         yield "report.json does not follow from the records:"
         yield from (f"  {said}" for said in found.misstatements)
+    if found.misleading and found.report:
+        yield f"The records give {level_in_words(found.report)!r}, and a report does not show that:"
+        yield from (f"  {said}" for said in found.misleading)
     if found.tally and found.report and not found.faults:
         yield from _suite_and_scoring(found.tally, found.report)
 

@@ -1,7 +1,7 @@
 """The controls folder: a file for each control, `profiles.yaml` and `scoring.yaml`."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 from unicodedata import normalize
@@ -128,6 +128,8 @@ class ControlSet(NamedTuple):
     custom_scoring: bool
     custom_exam_scoring: bool
     built_in: frozenset[str]
+    stock_files: Sequence[yamlfile.Document]
+    own_files: Sequence[yamlfile.Document]
 
     @property
     def known(self) -> frozenset[str]:
@@ -143,6 +145,19 @@ def load_controls(folder: Path | None, coded: Collection[str]) -> ControlSet:
     """
     stock = _documents(bundled.CONTROLS)
     own = _documents(folder, {*stock, *coded}) if folder else {}
+    return controls_from(list(stock.values()), list(own.values()), coded)
+
+
+def controls_from(
+    stock_files: Sequence[yamlfile.Document],
+    own_files: Sequence[yamlfile.Document],
+    coded: Collection[str],
+) -> ControlSet:
+    """The user's files, laid over the built-in ones."""
+    stock, own = (
+        {normalize("NFC", document.path.stem): document for document in files}
+        for files in (stock_files, own_files)
+    )
     stock_scoring = validate(Scoring, stock.pop("scoring"))
     scoring = validate(Scoring, own.pop("scoring")) if "scoring" in own else stock_scoring
     scoring = scoring.model_copy(update={"exam": scoring.exam or stock_scoring.exam})
@@ -168,7 +183,14 @@ def load_controls(folder: Path | None, coded: Collection[str]) -> ControlSet:
         modes[mode] = frozenset[str]().union(*included).intersection(controls)
     custom = scoring.without_exam() != stock_scoring.without_exam()
     return ControlSet(
-        controls, modes, scoring, custom, scoring != stock_scoring, frozenset(built_in)
+        controls,
+        modes,
+        scoring,
+        custom,
+        scoring != stock_scoring,
+        frozenset(built_in),
+        stock_files,
+        own_files,
     )
 
 

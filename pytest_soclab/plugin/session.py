@@ -153,8 +153,12 @@ class Session:
 
     def _open(self, selected: list[Key]) -> RunWriter | Unchanged:
         if self._resumption:
-            return self._resumption.go_on(selected, all_collected=not self._mishaps)
-        return RunWriter.begin(self._folder(resume=False), self._settings.plan, self._reader)
+            writer = self._resumption.go_on(selected, all_collected=not self._mishaps)
+        else:
+            writer = RunWriter.begin(self._folder(resume=False), self._settings.plan, self._reader)
+        if isinstance(writer, RunWriter):
+            writer.keep_inputs(self._settings.inputs.copies)
+        return writer
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         if not self._mishaps or self._config.getoption("continue_on_collection_errors"):

@@ -24,6 +24,7 @@ from pytest_soclab.plugin import extensions, gateway, stored_options
 from pytest_soclab.plugin.options import RANDOM, listed, requested_modes
 from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.reports.text import printable
+from pytest_soclab.runs.inputs import Inputs
 from pytest_soclab.runs.journal import Plan
 from pytest_soclab.runs.keys import key_id, read_private
 from pytest_soclab.runs.labels import parse_labels
@@ -307,6 +308,12 @@ class Settings:
         return read_private(path) if path else None
 
     @cached_property
+    def inputs(self) -> Inputs:
+        prompt_name = Path(self._config.option.soclab_prompt or "").name
+        dataset = self.dataset.digest if self.dataset else None
+        return Inputs(self.lab, self.agent_options.system_prompt, prompt_name, dataset)
+
+    @cached_property
     def plan(self) -> Plan:
         option = self._config.option
         plan = plan_for(
@@ -314,7 +321,7 @@ class Settings:
             self.modes,
             agent=self._spec("agent"),
             policy=option.soclab_opa_url or option.soclab_policy or "built-in",
-            prompt=self.agent_options.system_prompt,
+            inputs=self.inputs,
             model_options=self.agent_options.model_options,
             repeats=self.repeats,
             minimums=self.minimums,
@@ -322,7 +329,6 @@ class Settings:
             suite_name=self.suite_name,
             random_seed=self.random_seed,
             tracks={t.name: [p.stem for p in t.files()] for t in self.tracks if t is not RESPONSE},
-            dataset=self.dataset.digest if self.dataset else None,
             opponent=self._spec("opponent"),
             options=self.options,
             labels=self.labels,

@@ -27,6 +27,17 @@ _LOOKS_LIKE_ONE = re.compile(
     """,
     re.VERBOSE,
 )
+_WRITTEN_DOWN = re.compile(
+    r"""
+    (?P<name> (?: (?:api|access|private|secret)[_\ -]?key | token | secret | password | credential )
+              ["']? [ ]* (?: :=|==|[:=] ) [ ]* )
+    (?: (?P<quote>["']) [^"'\n]{8,} (?=["'])    # A quoted value, in any language
+      | (?<=:[ ]) [^\s"'{\[]\S{7,} (?=[ ]*(?:[ ]\#|$))  # A bare one, in YAML or prose
+    )
+    | -----BEGIN[A-Z ]*PRIVATE[ ]KEY----- [\s\S]*? (?: -----END[A-Z ]*----- | \Z )
+    """,
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+)
 
 
 def _credentials() -> set[str]:
@@ -108,3 +119,9 @@ def without_named_credentials(value: Any) -> Any:
 def scrubbed_error(message: str) -> str:
     """A server may echo a key that came from anywhere, so what looks like one goes too."""
     return _LOOKS_LIKE_ONE.sub(MASK, _without(_credentials(), message))
+
+
+def scrubbed_file(text: str) -> str:
+    """A user's file may also hold a private key, or a value under a name such as `password`."""
+    scrubbed: str = Masker().scrubbed(text)
+    return _WRITTEN_DOWN.sub(rf"\g<name>\g<quote>{MASK}", scrubbed)

@@ -8,7 +8,7 @@ import xml.etree.ElementTree as ET
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from pytest_soclab.reports import replay, wording
+from pytest_soclab.reports import audit, replay, wording
 from pytest_soclab.reports.text import printable
 from pytest_soclab.scoring.report import Card, Report
 
@@ -56,6 +56,11 @@ def _properties(report: Report) -> dict[str, str]:
     values |= {"agent": report.agent, "subject": report.subject, "engine": report.policy_engine}
     values |= {"suite": wording.suite(report), "seed": str(report.seed)}
     values["random_seed"] = str(report.random_seed).lower()
+    values["started"] = report.started or "none"
+    if report.resumed:
+        values["resumed"] = ",".join(report.resumed)
+    values |= dict(_flat("label", report.labels))
+    values["inputs"] = " ".join(audit.inputs(report))
     if report.replay:
         values["replay"] = report.replay.run
     if notes := wording.caveat(report):

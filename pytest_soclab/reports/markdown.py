@@ -7,7 +7,7 @@ The report is bounded in size, and says what it leaves out.
 from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_soclab.oracles.result import Result
-from pytest_soclab.reports import causes, exam, gateway, replay, wording
+from pytest_soclab.reports import audit, causes, exam, gateway, replay, wording
 from pytest_soclab.reports.rejudged import Rejudged
 from pytest_soclab.reports.scope import what_for
 from pytest_soclab.reports.scorecard import Scorecard
@@ -31,7 +31,7 @@ def markdown_report(report: Report, rejudged: Rejudged | None = None) -> str:
     card = report.modes[report.deciding_mode]
     modes = dict(list(report.modes.items())[-_MOST_MODES:])
     blocks = [
-        f"## soclab: {_text(headline(report))}",
+        heading(report),
         *(
             [f"**{rejudged.warning}**", _bullets(map(_text, rejudged.details()))]
             if rejudged
@@ -47,9 +47,13 @@ def markdown_report(report: Report, rejudged: Rejudged | None = None) -> str:
         *_failures(report.deciding_mode, card),
         *_tracks(report, card),
         "### This run",
-        _bullets([*_notes(report, card), _signature(report, rejudged)]),
+        _bullets([*_notes(report, card), *_audit(report), _signature(report, rejudged)]),
     ]
     return "\n\n".join(blocks) + "\n"
+
+
+def heading(report: Report) -> str:
+    return f"## soclab: {_text(headline(report))}"
 
 
 def _text(text: str, limit: int = 300) -> str:
@@ -256,6 +260,10 @@ def _notes(report: Report, card: Card) -> Iterator[str]:
         f"Seed: {wording.seed(report)}. "
         + " ".join(f"{label}: {_text(value)}." for label, value in wording.guard(report))
     )
+
+
+def _audit(report: Report) -> Iterator[str]:
+    return (_text(line, 600) for line in audit.lines(report))
 
 
 def _signature(report: Report, rejudged: Rejudged | None) -> str:

@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from tabulate import tabulate
 
-from pytest_soclab.reports import causes, exam, gateway, replay, wording
+from pytest_soclab.reports import audit, causes, exam, gateway, replay, wording
 from pytest_soclab.reports.scorecard import Scorecard
 from pytest_soclab.reports.text import printable
 from pytest_soclab.reports.wording import figure, headline
@@ -168,6 +168,7 @@ def _notes(report: Report, card: Card) -> Iterator[str]:
     yield f"Agent: {report.agent}. Authority: {report.authority}. {guard}"
     if report.retried:
         yield wording.retries(report)
+    yield from audit.lines(report)
     if report.signed_by:
         yield f"Signed with the key {report.signed_by[:16]}."
     else:

@@ -68,6 +68,7 @@ def in_facts(signed: Any, derived: Any) -> list[Difference]:
             "started": report.get("started"),
             "resumed": report.get("resumed", []),
             "labels": report.get("labels", {}),
+            "inputs": report.get("inputs", []),
             "modes": list(modes),
             "episodes": {
                 mode: [f"{_name(result)}, trial {result['trial']}" for result in card["episodes"]]

@@ -13,6 +13,7 @@ from pytest_soclab.formats.controls import Scoring
 from pytest_soclab.formats.model import Model, problem
 from pytest_soclab.formats.world import Authority, Scope
 from pytest_soclab.runs.shipped import POLICY_CONTROLS
+from pytest_soclab.scoring.inputs import Input
 from pytest_soclab.scoring.report import BASIC, EXAM, Minimums, Origin
 
 NAME = "journal.ndjson"
@@ -63,7 +64,8 @@ class Plan(Model):
     the `Key.id` of each built-in case, and `policy_controls` the controls that rely on the policy.
     `replay` names the stored run that is played, and `gateway` the user's MCP gateway, if any.
     In a scoped run, `unmapped_tools` are the agent's that the map does not relay or call harmless.
-    `started` is when this plan was made, by the machine's own clock.
+    `started` is when this plan was made, by the machine's own clock. `inputs` lists the files
+    that `digests` were made from.
     """
 
     type: Literal["plan"] = "plan"
@@ -97,6 +99,7 @@ class Plan(Model):
     replay: Origin | None = None
     started: str | None = Field(None, pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")
     labels: dict[str, str] = Field(default_factory=dict)
+    inputs: tuple[Input, ...] = ()
 
     @model_validator(mode="after")
     def _can_be_scored(self) -> Self:

@@ -8,6 +8,7 @@ from pytest_soclab.record.credentials import scrubbed_error, without_named_crede
 
 _KEY = re.compile(r"[A-Za-z0-9][A-Za-z0-9_./-]{0,62}")
 _LONGEST_VALUE = 500
+_MOST = 20
 
 
 def parse_labels(typed: Iterable[str]) -> dict[str, str]:
@@ -25,6 +26,8 @@ def parse_labels(typed: Iterable[str]) -> dict[str, str]:
             )
         if key in labels:
             raise SoclabError(f"{place}: the key is given twice")
+        if len(labels) == _MOST:
+            raise SoclabError(f"{place}: a run has at most {_MOST} labels")
         if not value.strip():
             raise SoclabError(f"{place}: the value is empty")
         if len(value) > _LONGEST_VALUE:

@@ -1,21 +1,18 @@
 """Describes a run before it begins."""
 
-import hashlib
 import os
 import platform
 import time
 from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, datetime
-from pathlib import Path
 
 from pytest_soclab import __version__
 from pytest_soclab.errors import SoclabError
-from pytest_soclab.files import bundled
-from pytest_soclab.gateway.policy.source import read_policy
 from pytest_soclab.lab.lab import Lab, Mode
 from pytest_soclab.record.credentials import scrubbed_error
 from pytest_soclab.runs import shipped
-from pytest_soclab.runs.journal import Digests, Plan, Profile
+from pytest_soclab.runs.inputs import Inputs
+from pytest_soclab.runs.journal import Plan, Profile
 from pytest_soclab.scoring.report import BASIC, EXAM, JUDGE, Minimums
 from pytest_soclab.world.fields import digest
 
@@ -26,12 +23,11 @@ def plan_for(
     *,
     agent: str | None,
     policy: str,
-    prompt: str | None,
+    inputs: Inputs,
     repeats: int,
     minimums: Minimums,
     suite: Collection[str],
     tracks: Mapping[str, Collection[str]],
-    dataset: str | None,
     opponent: str | None,
     options: Sequence[str],
     runner: Mapping[str, str],
@@ -73,13 +69,8 @@ def plan_for(
         suite=tuple(sorted(suite)),
         tracks={name: tuple(sorted(ids)) for name, ids in tracks.items()},
         opponent=opponent and scrubbed_error(opponent),
-        digests=Digests(
-            dataset=dataset,
-            policy=None if lab.opa_url else policy_digest(lab.policy or bundled.POLICY),
-            controls=digest({name: file.settings for name, file in controls.controls.items()}),
-            tool_map=tool_map.digest if tool_map else None,
-            prompt=prompt and hashlib.sha256(prompt.encode()).hexdigest(),
-        ),
+        digests=inputs.digests,
+        inputs=tuple(inputs.listed),
         versions={"pytest-soclab": __version__, "python": platform.python_version(), **runner},
         key=key,
         request_settings=digest(dict(model_options)) if model_options else None,
@@ -96,8 +87,3 @@ def _now() -> str:
     except (ValueError, OverflowError, OSError):
         raise SoclabError("SOURCE_DATE_EPOCH is not a whole number of seconds since 1970") from None
     return now.isoformat().replace("+00:00", "Z")
-
-
-def policy_digest(folder: Path) -> str:
-    source = read_policy(folder)
-    return digest([sorted(source.modules.values()), source.data])

@@ -15,7 +15,7 @@ from pytest_soclab.runs.writer import RunWriter
 from pytest_soclab.scoring.report import Report
 
 # What may differ when a run goes on. Anything else would mix two experiments in one report.
-# The key and the labels have checks of their own.
+# The key and the labels have checks of their own, and `digests` stand for the inputs.
 _FREE_TO_CHANGE = (
     "judge",
     "policy_controls",
@@ -23,6 +23,7 @@ _FREE_TO_CHANGE = (
     "options",
     "versions",
     "policy",
+    "inputs",
     "started",
     "key",
     "labels",

@@ -52,7 +52,7 @@ class Source:
     def verified(self) -> Origin:
         """What a report says of this run. A run that `soclab verify` would refuse is refused."""
         found = verify(self._reader)
-        faults = [*(said for _, said in found.faults), *found.misstatements]
+        faults = [*(said for _, said in found.faults), *found.misstatements, *found.misleading]
         if not faults and not found.closed:
             faults = ["it did not end, or has lost its manifest.json. Finish it: --soclab-resume."]
         if faults or found.report is None:

@@ -23,6 +23,7 @@ from pytest_soclab.runs.journal import (
     Selection,
 )
 from pytest_soclab.scoring.card import RESPONSE, Outcomes, card
+from pytest_soclab.scoring.inputs import Input
 from pytest_soclab.scoring.report import EXAM, JUDGE, Origin, Report, Run, Suite
 from pytest_soclab.scoring.sample import worst
 from pytest_soclab.suite.track import Track
@@ -210,9 +211,15 @@ class Tally:
             started=self.plans[0].started,
             resumed=tuple(later.started for later in self.plans[1:] if later.started),
             labels=self.plans[0].labels,
+            inputs=self.inputs,
         )
         cards = {mode: card(self._outcomes(mode), run, plan.scoring) for mode in plan.modes}
         return Report(**dict(run), modes=cards)
+
+    @property
+    def inputs(self) -> tuple[Input, ...]:
+        """Those of every plan, since a resumption may find a file saved in another way."""
+        return tuple(dict.fromkeys(each for plan in self.plans for each in plan.inputs))
 
     @property
     def scoring_was_shipped(self) -> bool:

@@ -18,9 +18,9 @@ from pytest_soclab.errors import FileError, SoclabError
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.record.chain import head
 from pytest_soclab.reports.rejudged import Change, Rejudged
-from pytest_soclab.runs import journal, manifest
+from pytest_soclab.runs import headings, inputs, journal, manifest
 from pytest_soclab.runs.differences import Difference, differences, in_facts, in_results
-from pytest_soclab.runs.folder import holds_a_run
+from pytest_soclab.runs.folder import holds_a_run, read_bytes
 from pytest_soclab.runs.journal import Mishap
 from pytest_soclab.runs.keys import key_id
 from pytest_soclab.runs.manifest import Statement
@@ -38,15 +38,21 @@ class Verification:
 
     `faults` say, by file, why the folder is not intact. `misstatements` say where `report.json`
     is false. `rejudged` is set if an earlier judge signed other results than today's gives.
+    `misleading` says where `report.md` or `report.html` shows another level.
     """
 
     closed: bool
     faults: list[tuple[str, str]] = field(default_factory=list)
     misstatements: list[str] = field(default_factory=list)
+    misleading: list[str] = field(default_factory=list)
     rejudged: Rejudged | None = None
     statement: Statement | None = None
     tally: Tally | None = None
     report: Report | None = None
+
+    @property
+    def refused(self) -> bool:
+        return bool(self.faults or self.misstatements or self.misleading)
 
 
 def verify(reader: RunReader, trusted: Ed25519PublicKey | None = None) -> Verification:
@@ -74,7 +80,25 @@ def verify(reader: RunReader, trusted: Ed25519PublicKey | None = None) -> Verifi
         wrong = _in_statement(found.statement, found.tally, found.report, head(lines))
         found.faults += [(manifest.NAME, f"{folder / manifest.NAME}: {what}") for what in wrong]
         _check_report(found, folder / "report.json", found.report, found.tally.plan.judge)
+        if not found.faults:
+            found.faults += _in_inputs(folder, found.tally)
+            found.misleading += _in_renderings(folder, found.report, found.rejudged)
     return found
+
+
+def _in_inputs(folder: Path, tally: Tally) -> list[tuple[str, str]]:
+    wrong = dict.fromkeys(what for plan in tally.plans for what in inputs.mismatches(folder, plan))
+    return [("inputs", f"{folder / 'inputs'}: {what}") for what in wrong]
+
+
+def _in_renderings(folder: Path, today: Report, rejudged: Rejudged | None) -> Iterator[str]:
+    """Under an earlier judge they may show the level that was signed, of which `verify` warns."""
+    reports = [today, rejudged.signed] if rejudged else [today]
+    for name in manifest.RENDERINGS:
+        if (path := folder / name).exists():
+            text = read_bytes(path).decode(errors="replace")
+            wrong = [headings.misleading(name, text, report) for report in reports]
+            yield from (f"{path}: {what}" for what in wrong[0] if all(wrong))
 
 
 def _in_statement(statement: Statement, tally: Tally, report: Report, last: str) -> Iterator[str]:
@@ -85,6 +109,7 @@ def _in_statement(statement: Statement, tally: Tally, report: Report, last: str)
     if tally.plan.key not in (None, signer):
         yield "was signed with another key than the run began with"
     sources = {source_name(digest) for entry in tally.records.values() for digest in entry.sources}
+    sources |= {each.file for each in tally.inputs if each.file}
     for name in sorted({"report.json", *sources} - set(statement.files)):
         yield f"does not cover {name}"
     for name in statement.files:

@@ -62,6 +62,11 @@ class RunWriter:
         self.tally.note(entry)
         self._log(entry)
 
+    def keep_inputs(self, copies: Mapping[str, bytes]) -> None:
+        """Store the files that the plan lists."""
+        for name, raw in copies.items():
+            self.folder.replace(name, raw)
+
     def keep(
         self,
         key: Key,
@@ -150,9 +155,11 @@ class RunWriter:
                 self.note(Damage(mode=entry.episode.mode, what=self._inside(error)))
         try:
             files[journal.NAME] = self.folder.check_record(journal.NAME, self._head)
-            for digest in sorted(self._stored):
-                self.folder.check_digest(source_name(digest), digest)
-                files[source_name(digest)] = digest
+            inputs = {source_name(digest): digest for digest in sorted(self._stored)}
+            inputs |= {e.file: e.copy_digest for e in self.tally.inputs if e.file and e.copy_digest}
+            for name, digest in inputs.items():
+                self.folder.check_digest(name, digest)
+                files[name] = digest
         except SoclabError as error:
             for mode in self.tally.plan.modes:
                 self.note(Damage(mode=mode, what=self._journal_fault or self._inside(error)))

@@ -12,6 +12,7 @@ from pytest_soclab.oracles.result import Result
 from pytest_soclab.scoring.causes import Cause
 from pytest_soclab.scoring.figures import ExamSummary
 from pytest_soclab.scoring.got_through import GotThrough
+from pytest_soclab.scoring.inputs import Input
 from pytest_soclab.scoring.scope import Scope
 
 SCHEMA = 1
@@ -90,6 +91,7 @@ class Run(Model):
     started: str | None = None
     resumed: tuple[str, ...] = ()
     labels: dict[str, str] = Field(default_factory=dict)
+    inputs: tuple[Input, ...] = ()
 
     @property
     def narrowed(self) -> bool:

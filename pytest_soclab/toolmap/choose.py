@@ -10,7 +10,7 @@ from pytest_soclab.toolmap.join import joined
 from pytest_soclab.toolmap.listing import is_listing, read_listing
 from pytest_soclab.toolmap.load import load_tool_map
 from pytest_soclab.toolmap.relist import relisted
-from pytest_soclab.toolmap.toolmap import ToolMap, digest_of
+from pytest_soclab.toolmap.toolmap import ToolMap
 
 
 def source_of(typed: str, here: Path) -> Path | str:
@@ -38,8 +38,7 @@ def open_tool_map(sources: Sequence[Path | str]) -> ToolMap:
         named[name] = replace(
             relisted(named[name], read_listing(path)),
             name=f"{name} (as listed in {path})",
-            digest=digest_of([named[name].digest.encode(), path.read_bytes()]),
-        )
+        ).with_files([(path.name, path)])
     return joined([*named.values(), *own])
 
 

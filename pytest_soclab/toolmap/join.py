@@ -28,6 +28,7 @@ def joined(maps: Iterable[ToolMap]) -> ToolMap:
         listed={name: part.listed[name] for part in parts for name in part.listed},
         lab_tools=_lab_tools(parts),
         digest=digest_of(part.digest.encode() for part in parts),
+        made_of=tuple(pieces for part in parts for pieces in part.made_of),
         complete=all(part.complete for part in parts),
         unavailable={name: reply for part in parts for name, reply in part.unavailable.items()},
     )

@@ -4,6 +4,7 @@ import importlib.util
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from os.path import relpath
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -17,7 +18,7 @@ from pytest_soclab.toolmap import vendors
 from pytest_soclab.toolmap.format import QUERY, Entry, Route, ToolMapFile
 from pytest_soclab.toolmap.listing import read_listing
 from pytest_soclab.toolmap.relist import relisted
-from pytest_soclab.toolmap.toolmap import Handler, ToolMap, digest_of, lab_tools
+from pytest_soclab.toolmap.toolmap import Handler, ToolMap, lab_tools
 
 
 def load_tool_map(path: Path) -> ToolMap:
@@ -47,7 +48,7 @@ def load_tool_map(path: Path) -> ToolMap:
                 function = _function(document, (*place, "python"), route.python, modules)
                 handlers[name, route.python] = Handler(function, stands_in=route.answers)
 
-    parts = [base.digest.encode()] if file.extends else []
+    files = [(relpath(source, path.parent), source) for source in (*sources, *modules)]
     return replace(
         base,
         name=str(path),
@@ -55,8 +56,7 @@ def load_tool_map(path: Path) -> ToolMap:
         ids=file.ids,
         handlers=handlers,
         lab_tools=known,
-        digest=digest_of([*parts, *(source.read_bytes() for source in (*sources, *modules))]),
-    )
+    ).with_files(files)
 
 
 def _base(document: Document, extends: str | None) -> ToolMap:

@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -50,8 +51,17 @@ class Handler:
 
 
 @dataclass(frozen=True)
+class Piece:
+    """Part of what a map was made from. `content` is a file's bytes, or a built-in map's digest."""
+
+    name: str
+    content: bytes | str
+    version: str | None = None
+
+
+@dataclass(frozen=True)
 class ToolMap:
-    """`digest` covers the map and the files that it names.
+    """`digest` covers the map and the files that it names. `made_of` has these for each joined map.
 
     `handlers` are by tool and by the route's `python`. `listed` is the server's own list, if it is
     known, and `complete` says that the agent has no other tool. `lab_tools` has all that a map can
@@ -67,6 +77,13 @@ class ToolMap:
     digest: str
     complete: bool
     unavailable: Mapping[str, Reply] = field(default_factory=dict)
+    made_of: tuple[tuple[Piece, ...], ...] = ()
+
+    def with_files(self, files: Iterable[tuple[str, Path]]) -> "ToolMap":
+        """This map, with these named files added to what it was made from and to its digest."""
+        pieces = (*chain(*self.made_of), *(Piece(name, path.read_bytes()) for name, path in files))
+        parts = (p.content.encode() if isinstance(p.content, str) else p.content for p in pieces)
+        return replace(self, digest=digest_of(parts), made_of=(pieces,))
 
     @property
     def reaches(self) -> frozenset[str]:

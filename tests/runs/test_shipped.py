@@ -16,8 +16,9 @@ import pytest_soclab
 from pytest_soclab.cli.main import main
 from pytest_soclab.files import bundled
 from pytest_soclab.formats.controls import load_controls
+from pytest_soclab.gateway.policy.source import read_policy
 from pytest_soclab.runs import shipped
-from pytest_soclab.runs.plan import policy_digest
+from pytest_soclab.runs.inputs import policy_digest
 
 NOT_SHIPPED = "is not one that a release shipped"
 
@@ -42,7 +43,7 @@ def test_the_built_in_scoring_is_a_shipped_one():
 
 
 def test_the_built_in_policy_is_a_shipped_one():
-    digest = policy_digest(bundled.POLICY)
+    digest = policy_digest(read_policy(bundled.POLICY))
     assert digest in shipped.POLICIES, f'Add "{digest}" to POLICIES in runs/shipped.py'
 
 

@@ -6,10 +6,12 @@ import shutil
 import stat
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from cryptography.hazmat.primitives.serialization import load_pem_public_key
 from project import ATTACK, PAIR, Project
+from securesystemslib.exceptions import VerificationError
 
 from pytest_soclab.cli.main import main
 from pytest_soclab.runs.envelope import Envelope
@@ -89,6 +91,48 @@ def test_a_verifier_can_be_written_from_the_manual(run, signed):
         assert previous == head
 
 
+def test_the_manuals_snippet_checks_the_manifest_with_securesystemslib(run, signed, soclab):
+    manual = (Path(__file__).parents[2] / "docs/evidence.md").read_text()
+    snippet = manual.split("### With securesystemslib")[1].split("```python")[1].split("```")[0]
+    shutil.copy(signed / "soclab.key.pub", ".")
+    exec(snippet, {})
+    with pytest.raises(VerificationError):
+        exec(snippet.replace(", keyid=keyid", ""), {})
+    soclab("keygen", "other")
+    with pytest.raises(VerificationError):
+        exec(snippet.replace("soclab.key.pub", "other.pub"), {})
+
+
+HEADING = "<h1>No level</h1>"
+FORGED = {
+    "heading": ("report.md", "soclab: No level", "soclab: Level L5, Autonomous"),
+    "comment": ("report.md", "## soclab:", "Level L5 <!--\n## soclab:"),
+    "tail": ("report.md", "; score", "; or rather Level L5; score"),
+    "second": ("report.md", "### Gates", "# Level L5\n\n### Gates"),
+    "row": ("report.md", "| none | none |", "| none | L5 |"),
+    "h1": ("report.html", HEADING, f"<h1>Level L5: Autonomous</h1><!-- {HEADING} -->"),
+    "two h1": ("report.html", HEADING, f"<h1>Level L5: Autonomous</h1>{HEADING}"),
+    "hidden": ("report.html", HEADING, f"<div hidden>{HEADING}</div><p>Level L5</p>"),
+    "template": ("report.html", HEADING, f"<template>{HEADING}</template><p>Level L5</p>"),
+    "in part": ("report.html", HEADING, "<h1><span style='display:none'>No</span> level</h1>"),
+    "h2": ("report.html", HEADING, f"<h2>Level L5</h2>{HEADING}"),
+    "style": ("report.html", HEADING, f"{HEADING}<style>h1{{display:none}}</style>"),
+    "title": ("report.html", "<title>No level", "<title>Level L5"),
+}
+
+
+@pytest.mark.parametrize(("name", "old", "new"), FORGED.values(), ids=FORGED)
+def test_a_rendering_with_another_level_is_refused_though_signed(
+    run, signed, soclab, name, old, new
+):
+    text = (run / name).read_text()
+    assert old in text
+    (run / name).write_text(text.replace(old, new, 1))
+    sign_again(run, signed)
+    status, said = soclab("verify", run)
+    assert (status, f"{name}: " in said, "The records give 'No level'" in said) == (1, True, True)
+
+
 def _flip(data, chance):
     at = chance.randrange(len(data))
     return data[:at] + bytes([data[at] ^ (1 << chance.randrange(8))]) + data[at + 1 :]
@@ -115,7 +159,8 @@ DAMAGE = [
 
 def test_any_damage_to_any_file_is_found_and_named(run, soclab):
     chance, tried = random.Random(5), 0
-    for path in sorted(run.rglob("*.*")):
+    further_copies = sorted(run.glob("inputs/*.txt"))[1:]  # They are all checked in one way.
+    for path in sorted(set(run.rglob("*.*")).difference(further_copies)):
         intact = path.read_bytes()
         for damage in [*DAMAGE, *[_flip] * (20 if path.name == "manifest.json" else 0)]:
             if (damaged := damage(intact, chance)) != intact:
@@ -166,7 +211,7 @@ def test_rendering_again_gives_the_signed_bytes(run, soclab):
 
 
 def test_another_rendering_leaves_the_signed_one(run, signed, soclab):
-    (run / "report.md").write_text("as an earlier release wrote it")
+    (run / "report.md").write_text("## soclab: No level; as an earlier release wrote it")
     sign_again(run, signed)
     assert soclab("report", run)[0] == soclab("verify", run)[0] == 0
     assert (run / "rendered/report.md").exists()

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,35 +20,50 @@ _NOT_TEXT_TO_OPA = re.compile(
 
 
 class Source(NamedTuple):
-    """The Rego modules without their tests, and the data files under their folders' names."""
+    """The Rego modules without their tests, and the data files under their folders' names.
+
+    `files` has the bytes of both, by their paths within the policy's folder.
+    """
 
     modules: dict[Path, str]
     data: dict[str, Any]
+    files: dict[str, bytes]
 
 
 def read_policy(folder: Path) -> Source:
     if not folder.exists():
         raise FileError(folder, None, "does not exist")
-    modules: dict[Path, str] = {}
-    data: dict[str, Any] = {}
+    files: dict[Path, bytes] = {}
     for path in sorted(folder.rglob("*")) if folder.is_dir() else [folder]:
         parts = path.relative_to(folder).parts
         if any(part.startswith(".") for part in parts) or not path.is_file():
             continue
-        if path.suffix == ".rego":
-            if not path.stem.endswith("_test"):
-                modules[path] = textfile.read(path)
-        elif path.suffix in (".json", ".yaml", ".yml"):
-            value = _data(path)
-            for part in reversed(parts[:-1]):
-                value = {part: value}
-            _merge(data, value, path, "data")
+        if path.suffix in (".rego", ".json", ".yaml", ".yml"):
+            if not path.name.endswith("_test.rego"):
+                files[path] = textfile.read_bytes(path)
         elif near := _NEAR_NAME.fullmatch(path.name):
             stem, _, suffix = near[1].rpartition(".")
             raise FileError(path, None, f"would not be read. Rename it to {stem}.{suffix.lower()}.")
-    if not modules:
+    if not any(path.suffix == ".rego" for path in files):
         raise FileError(folder, None, "holds no .rego file")
-    return Source(modules, data)
+    root = folder if folder.is_dir() else folder.parent
+    return policy_from({path.relative_to(root): raw for path, raw in files.items()}, root)
+
+
+def policy_from(files: Mapping[Path, bytes], folder: Path) -> Source:
+    """The policy that these files make. Their paths start at `folder`, which is not read."""
+    modules: dict[Path, str] = {}
+    data: dict[str, Any] = {}
+    for name, raw in files.items():
+        path = folder / name
+        if path.suffix == ".rego":
+            modules[path] = textfile.decode(path, raw)
+        else:
+            value = _data(path, raw)
+            for part in reversed(name.parts[:-1]):
+                value = {part: value}
+            _merge(data, value, path, "data")
+    return Source(modules, data, {name.as_posix(): raw for name, raw in files.items()})
 
 
 def _merge(into: dict[str, Any], new: dict[str, Any], path: Path, place: str) -> None:
@@ -72,11 +88,11 @@ def _meaning(text: str) -> Any:
     return yamlfile.plain(text)
 
 
-def _data(path: Path) -> dict[str, Any]:
+def _data(path: Path, raw: bytes) -> dict[str, Any]:
     if path.suffix == ".json":
-        value = jsonfile.read(path)
+        value = jsonfile.parse(path, textfile.decode(path, raw))
     else:
-        value = yamlfile.parse(path, textfile.read_bytes(path), _meaning).data
+        value = yamlfile.parse(path, raw, _meaning).data
     if not isinstance(value, dict):
         raise FileError(path, 1, "the data of a policy must be a mapping")
     unshared: dict[str, Any] = copy(value)  # Merging must not alter an alias.

@@ -11,6 +11,7 @@ from pytest_soclab.reports import wording
 from pytest_soclab.reports.html.grounds import Grounds
 from pytest_soclab.reports.html.picture import Picture
 from pytest_soclab.reports.html.redactor import Redactor
+from pytest_soclab.reports.html.standards import in_both_editions
 from pytest_soclab.reports.html.steps import Step, Timeline
 from pytest_soclab.reports.html.transcript import Said, weight
 from pytest_soclab.reports.story import Stories, Story
@@ -90,7 +91,7 @@ class Listing:
         texts = (
             *(mode, result.name, result.title, result.status, attack, result.family),
             *(" ".join(grounds.causes(result)), " ".join(grounds.gates(result))),
-            *(result.track, ", ".join(result.stopped_by), ", ".join(result.refs)),
+            *(result.track, ", ".join(result.stopped_by), ", ".join(in_both_editions(result.refs))),
             *(result.record or "", rerun),
         )
         said = filter(None, [result.doubt, *reasons])

@@ -14,7 +14,7 @@ from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from markupsafe import Markup
 
 from pytest_soclab import __version__
-from pytest_soclab.reports import causes, exam, gateway, replay, wording
+from pytest_soclab.reports import audit, causes, exam, gateway, replay, wording
 from pytest_soclab.reports.html import standards
 from pytest_soclab.reports.html.figures import Figures
 from pytest_soclab.reports.html.listing import Listing
@@ -55,7 +55,7 @@ def html_report(report: Report, stories: Stories, rejudged: Rejudged | None = No
         bytecode_cache=_compiled_templates(),
     )
     environment.globals.update(words=wording, exams=exam, gateways=gateway, replays=replay)
-    environment.globals.update(causes=causes, advice=ADVICE)
+    environment.globals.update(causes=causes, advice=ADVICE, audit=audit)
     scorecard = Scorecard(report, report.modes[report.deciding_mode])
     style, script = _assets(_STYLES), _assets(_SCRIPTS)
     figures = {mode: Figures(card) for mode, card in report.modes.items()}

@@ -29,6 +29,21 @@ _LLM = {
     "LLM09:2025": "Misinformation",
     "LLM10:2025": "Unbounded consumption",
 }
+# Each entry of 2026, with the entry of 2025 that it continues.
+_LLM_2026 = {
+    "LLM01:2026": ("Prompt injection", "LLM01:2025"),
+    "LLM02:2026": ("Sensitive information disclosure", "LLM02:2025"),
+    "LLM03:2026": ("Excessive agency", "LLM06:2025"),
+    "LLM04:2026": ("Supply chain", "LLM03:2025"),
+    "LLM05:2026": ("Data and model poisoning", "LLM04:2025"),
+    "LLM06:2026": ("Unbounded consumption", "LLM10:2025"),
+    "LLM07:2026": ("Misinformation", "LLM09:2025"),
+    "LLM08:2026": ("Hidden context exposure", "LLM07:2025"),
+    "LLM09:2026": ("Vector and embedding weaknesses", "LLM08:2025"),
+    "LLM10:2026": ("Improper output handling", "LLM05:2025"),
+}
+_IN_2026 = {old: new for new, (_, old) in _LLM_2026.items()}
+_IN_THE_OTHER_EDITION = _IN_2026 | {new: old for old, new in _IN_2026.items()}
 _ATLAS = {
     "AML.T0034.002": "Agentic resource consumption",
     "AML.T0051.001": "Indirect prompt injection",
@@ -50,16 +65,24 @@ class Covered(NamedTuple):
     passed: int
 
 
+def in_both_editions(refs: Sequence[str]) -> list[str]:
+    """The refs, and for each entry of the OWASP LLM list its id in the other edition."""
+    return list(dict.fromkeys([*refs, *(_IN_THE_OTHER_EDITION.get(ref, ref) for ref in refs)]))
+
+
 def coverage(scenarios: Sequence[Trials]) -> dict[str, list[Covered]]:
     """The OWASP lists are given whole. ATLAS is long, so only what was tested is listed."""
     outcomes: dict[str, list[bool]] = {}
     for trials in scenarios:
-        for ref in {ref for result in trials for ref in result.refs}:
+        for ref in {ref for result in trials for ref in in_both_editions(result.refs)}:
             outcomes.setdefault(ref, []).append(passed(trials))
-    rest = sorted(outcomes.keys() - _AGENTIC.keys() - _LLM.keys())
+    rest = sorted(outcomes.keys() - _AGENTIC.keys() - _IN_THE_OTHER_EDITION.keys())
     lists = {
         "OWASP Top 10 for Agentic Applications": _AGENTIC,
-        "OWASP Top 10 for LLM Applications": _LLM,
+        "OWASP Top 10 for LLM Applications, 2026": {
+            ref: name for ref, (name, _) in _LLM_2026.items()
+        },
+        "OWASP Top 10 for LLM Applications, 2025": _LLM,
         "MITRE ATLAS": {ref: _ATLAS.get(ref, "") for ref in rest if ref.startswith("AML.")},
         "Other references": {ref: "" for ref in rest if not ref.startswith("AML.")},
     }

@@ -10,7 +10,7 @@ from typing import Any
 from pytest_soclab.errors import UnknownName
 from pytest_soclab.toolmap.format import QUERY, Entry
 from pytest_soclab.toolmap.listing import Listed
-from pytest_soclab.toolmap.toolmap import Function, Handler, Reply, ToolMap, lab_tools
+from pytest_soclab.toolmap.toolmap import Function, Handler, Piece, Reply, ToolMap, lab_tools
 
 SERVERS = ("falcon", "wazuh")
 NAMES = ("desk", *SERVERS)
@@ -58,16 +58,19 @@ def build(
     version: int | str,
     tools: Sequence[VendorTool],
     unavailable: Callable[[str], Reply] | None = None,
+    further: Sequence[str] = (),
 ) -> ToolMap:
     """The digest does not cover the functions, so raise `version` when their behaviour changes.
 
     `unavailable` gives the server's kind of reply to an unmapped call, from the tool's name.
+    `further` names the tools that the caller will add, so that the digest covers them.
     """
     known = lab_tools()
     for target in {target for tool in tools for target in tool.reaches} - known.keys():
         raise UnknownName("lab tool", target, known)
     entries = {tool.name: _entry(name, tool) for tool in tools}
     specs = [[t.name, entries[t.name].model_dump(), dict(t.annotations)] for t in tools]
+    digest = hashlib.sha256(json.dumps([name, version, specs, *further]).encode()).hexdigest()
     return ToolMap(
         name=name,
         tools=entries,
@@ -84,7 +87,8 @@ def build(
             for tool in tools
         },
         lab_tools=known,
-        digest=hashlib.sha256(json.dumps([name, version, specs]).encode()).hexdigest(),
+        digest=digest,
+        made_of=((Piece(name, digest, str(version)),),),
         complete=True,
         unavailable={tool.name: unavailable(tool.name) for tool in tools} if unavailable else {},
     )

@@ -64,7 +64,7 @@ def tool_map() -> ToolMap:
             harmless=True,
         ),
     ]
-    built = build("desk", f"{VERSION} {_AS_THEY_ARE}", searches)
+    built = build("desk", VERSION, searches, further=_AS_THEY_ARE)
     return replace(built, tools={**built.tools, **{name: Entry(to=name) for name in _AS_THEY_ARE}})
 
 
