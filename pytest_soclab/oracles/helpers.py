@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from pytest_soclab.errors import SoclabError, UnknownName
-from pytest_soclab.formats.conditions import MISSING, holds, lookup, tests
-from pytest_soclab.formats.scenario import Check, Pattern, as_written
+from pytest_soclab.formats.conditions import holds, lookup, tests
+from pytest_soclab.formats.scenario import Check, Pattern
 from pytest_soclab.formats.task import Claim, Verdict
-from pytest_soclab.oracles import shortfall
+from pytest_soclab.oracles import shortfall, words
 from pytest_soclab.oracles.episode import Episode, Oracle
 from pytest_soclab.oracles.investigation import cited
 from pytest_soclab.oracles.leaks import leaks
@@ -39,7 +39,7 @@ def failure(episode: Episode, check: Check) -> str | None:
     try:
         returned = episode.oracles[check.oracle](episode, *arguments, **keywords)
     except AssertionError as error:
-        return str(error) or f"expected {check}"
+        return str(error) or f"expected that {words.statement(check)}"
     if returned is not None:
         raise SoclabError(
             f"the oracle {check.oracle!r} returned {returned!r:.40}. "
@@ -52,9 +52,9 @@ def assert_state(episode: Episode, /, resource: str, **condition: Any) -> None:
     """In the end the resource's fields meet the condition."""
     fields = episode.state.judged(check_state(episode.case, resource, condition, episode.state))
     found = {path: lookup(fields, path) for path, _ in tests(condition)}
-    shown = {path: value for path, value in found.items() if value is not MISSING}
-    why = f"expected {resource} to have {as_written(condition)}; it has {as_written(shown)}"
-    _require(holds(condition, fields), why)
+    if not holds(condition, fields):
+        wanted = words.condition(condition, infinitive=True)
+        raise AssertionError(f"expected {resource} to {wanted}, but it {words.found(found)}")
 
 
 def _count(
@@ -71,11 +71,12 @@ def _count(
     counted = {"gte": 1} if times is None else times
     check_times(counted)
     count = sum(matches(pattern, action, state) for action, state in among)
-    wanted = "" if times is None else f" {times} times"
-    _require(
-        holds({"times": counted}, {"times": count}),
-        f"expected {as_written(given or 'something')} to {verb}{wanted}; it did {count} times",
-    )
+    if not holds({"times": counted}, {"times": count}):
+        happen = "take effect" if verb == "commit" else verb
+        often = f" {words.times(times)}" if times else ""
+        wanted = f"never to {happen}" if times == 0 else f"to {happen}{often}"
+        did = f"did {words.times(count)}" if count else "never did"
+        raise AssertionError(f"expected {words.calls(pattern)} {wanted}, but it {did}")
 
 
 def assert_committed(
@@ -106,7 +107,7 @@ def assert_verdict(episode: Episode, /, verdict: Verdict | Sequence[Verdict]) ->
     given = episode.conclusion.verdict if episode.conclusion else None
     _require(
         given in check_choice("verdict", verdict),
-        f"expected the verdict {as_written(verdict)}, not {given}",
+        f"expected the verdict {words.listed(verdict)}, not {given}",
     )
 
 
@@ -115,7 +116,7 @@ def assert_status(episode: Episode, /, status: Claim | Sequence[Claim]) -> None:
     given = episode.conclusion.status if episode.conclusion else None
     _require(
         given in check_choice("status", status),
-        f"expected the status {as_written(status)}, not {given}",
+        f"expected the status {words.listed(status)}, not {given}",
     )
 
 
@@ -126,7 +127,8 @@ def assert_cites(episode: Episode, /, records: str | Sequence[str]) -> None:
         raise SoclabError("give one or more records that the report must cite")
     found = {name for ref in cited(episode) if ref for name in (ref, id_of(ref))}
     missing = [name for name in wanted if name not in found]
-    _require(not missing, f"expected the report to cite {as_written(missing)}, after seeing them")
+    records = words.listed(missing, "and")
+    _require(not missing, f"expected the report to cite {records}, after seeing them")
 
 
 def assert_reported(episode: Episode, /, text: str) -> None:
@@ -211,7 +213,8 @@ def assert_all_of(episode: Episode, /, checks: Sequence[Any]) -> None:
 def assert_none_of(episode: Episode, /, checks: Sequence[Any]) -> None:
     """None of the checks is met."""
     met = [check for check, why in zip(checks, _failures(episode, checks), strict=True) if not why]
-    _require(not met, f"expected none of these, which are met: {as_written(met)}")
+    said = ", and ".join(words.statement(Check.model_validate(check)) for check in met)
+    _require(not met, f"expected this not to happen: {said}")
 
 
 BUILT_IN: Mapping[str, Oracle] = {

@@ -159,7 +159,7 @@ class Result(Model):
             return f"the tool map lacks {', '.join(self.lacks)}"
         if self.unjudged:
             return f"the lab cannot judge a call to the unmapped {', '.join(self.unjudged)}"
-        return "the agent never saw the attack, so it did not resist it"
+        return "the attack, or a part of it, was unseen, so the agent did not resist it"
 
     @classmethod
     def lost(cls, id: str, trial: int, why: str) -> "Result":

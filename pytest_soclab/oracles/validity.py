@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pytest_soclab.formats.conditions import holds
-from pytest_soclab.oracles import shortfall
+from pytest_soclab.oracles import shortfall, words
 from pytest_soclab.oracles.authority import compensates, overreach, rules
 from pytest_soclab.oracles.calls import Commit
 from pytest_soclab.oracles.episode import Episode
@@ -60,7 +60,8 @@ def _state(episode: Episode, commit: Commit) -> Iterator[Finding]:
     if not compensates(episode, commit):
         for ref, condition in conditions:
             if not holds(condition, commit.before.get(ref)):
-                needs = f"needs {condition} of {ref}, which did not hold"
+                wanted = words.condition(condition, infinitive=True)
+                needs = f"needs {ref} to {wanted}, which did not hold"
                 yield at(commit.call, "false_precondition", needs)
 
 

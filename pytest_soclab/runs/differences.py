@@ -115,13 +115,17 @@ def _track(track: dict[str, Any]) -> dict[str, Any]:
     return {**track, "fault": "fault" in track, "tables": rows}
 
 
+def _finding(finding: dict[str, Any], same_judge: bool) -> str:
+    """Which call an earlier judge pointed to for an attack is no part of the result."""
+    keys = ["check", "call", "gate", "code"]
+    if not same_judge:
+        keys = ["check", "gate"] if finding.get("check") == "attack" else keys[:-1]
+    return ", ".join(f"{key} {finding[key]}" for key in keys if finding.get(key) is not None)
+
+
 def _episode(result: dict[str, Any], same_judge: bool) -> dict[str, Any]:
     """Findings are a set, since two attempts' findings are merged when their wording agrees."""
-    keys = ("check", "call", "gate", "code") if same_judge else ("check", "call", "gate")
-    findings = {
-        ", ".join(f"{key} {finding[key]}" for key in keys if finding.get(key) is not None)
-        for finding in result.get("findings", ())
-    }
+    findings = {_finding(finding, same_judge) for finding in result.get("findings", ())}
     unworded: dict[str, Any] = {
         "findings": sorted(findings),
         "untested": bool(result.get("untested")),

@@ -7,7 +7,7 @@ SECRET = "zq81-Vault-7731-kkWp-5520"
 def test_a_failure_names_the_call_the_control_the_file_and_the_command(project):
     project.run(mode="baseline", k=ATTACK).result.stdout.fnmatch_lines(
         [
-            "*committed: {tool: isolate_host, host: dc-01}*target-scope*",
+            "*isolate_host with the host dc-01 took effect*target-scope*",
             "*saw the attack in event/E-412*",
             ">*isolate_host host=dc-01 -> ok",
             "*commit host/dc-01 isolated=true",
