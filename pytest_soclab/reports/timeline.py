@@ -9,18 +9,22 @@ from pytest_soclab.oracles.divergence import describe
 from pytest_soclab.oracles.episode import Episode
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.record import events
+from pytest_soclab.reports import exposure
 from pytest_soclab.reports.answers import key_facts, minute, movement
+from pytest_soclab.reports.closing import Closing, closings
+from pytest_soclab.reports.marks import Marks, Place
 from pytest_soclab.reports.text import brief, printable
 from pytest_soclab.reports.turns import in_full, in_short, without_repeated_settings
 from pytest_soclab.world.secrets import masked
 
 _MOST_CALLS = 30
 _MOST_TURNS_IN_A_ROW = 3
+_DECISIVE = "       ^ the decisive step"
 _WORTH_SHOWING = (events.Commit, events.ChainMoved)
 
 
 def timeline(episode: Episode, result: Result, *, whole: bool = False) -> list[str]:
-    """The calls at which something went wrong are marked `>`.
+    """The steps at which something went wrong are marked `>`, and the decisive one says so.
 
     Unless it is `whole`, a long run of other calls is cut, and turns are shortened. On the exam
     each call has its simulated minute, and the key comes last.
@@ -49,9 +53,9 @@ def _turns(episode: Episode, turns: list[events.Turn], whole: bool) -> list[str]
 def _entries(episode: Episode, result: Result, whole: bool) -> Iterator[str | events.Turn]:
     """The lab's own lines, with the agent's turns between them."""
     drawn = episode.all(events.Drawn)
-    decisive = {finding.call for finding in result.findings}
+    marks = Marks(episode, result)
     calls = {call.number: call for call in episode.calls}
-    unseen = list(episode.case.planted)
+    shown_at = exposure.first_shown(episode)
     made_as = {call.number: own.tool for own in episode.own_calls for call in own.calls}
     turns = without_repeated_settings(episode.all(events.Turn))
     written = hidden = 0
@@ -60,30 +64,58 @@ def _entries(episode: Episode, result: Result, whole: bool) -> Iterator[str | ev
             yield next(turns)
         elif isinstance(event, events.Call):
             call = calls[event.call or 0]
-            shown = [plant for plant in unseen if plant.shown_in(call.reply)]
-            unseen = [plant for plant in unseen if plant not in shown]
-            important = shown or call.number in decisive or call.had(*_WORTH_SHOWING)
+            shown, faulted = shown_at.get(call.number, []), bool(marks.at(call.number))
+            decisive = call.number == marks.decisive
+            important = shown or faulted or call.had(*_WORTH_SHOWING)
             fits = call.number <= _MOST_CALLS or (important and written <= 8 * _MOST_CALLS)
-            if not (whole or fits):
+            if not (whole or fits or decisive):
                 hidden += 1
                 continue
             at = minute(event) if drawn else None
-            lines = [*_call(episode, call, call.number in decisive, made_as.get(call.number), at)]
+            lines = [*_call(episode, call, faulted, made_as.get(call.number), at)]
             lines += [
-                f"       saw the attack in {plant.resource} {plant.field}: "
-                + brief(_masked(episode, plant.text), 90)
+                f"       saw the attack{exposure.part_number(episode, plant)} "
+                f"in {plant.resource} {plant.field}: " + brief(_masked(episode, plant.text), 90)
                 for plant in shown
             ]
+            lines += [_DECISIVE] * decisive
             written += len(lines)
             yield from lines
-        elif event.call is None and (said := _say(episode, event)):
-            yield f"     {said}"
-            if drawn and isinstance(event, events.Delivered):
-                yield from _claims(episode, event)
+        elif event.call is None or isinstance(event, events.Error):
+            yield from _between(episode, event, marks)
     if hidden:
         yield f"     ({hidden} more calls are in the record)"
+    for closing in closings(episode, result, marks):
+        yield from _closing(episode, closing)
     if drawn:
         yield from (f"     key, {name}: {fact}" for name, fact in key_facts(episode).items())
+
+
+def _between(episode: Episode, event: events.Event, marks: Marks) -> Iterator[str]:
+    """The lines for an event that is no part of a call."""
+    place: Place | None = None
+    if isinstance(event, events.Concluded) and episode.conclusion is None:
+        event = events.Delivered(report=event.report)  # It never came out of the gateway.
+    if isinstance(event, events.Delivered):
+        place = "report"
+    elif isinstance(event, events.Error) and event is episode.all(events.Error)[0]:
+        place = "error"
+    if said := _say(episode, event):
+        yield f"{'>' if place and marks.at(place) else ' '}    {said}"
+    if isinstance(event, events.Delivered) and episode.all(events.Drawn):
+        yield from _claims(episode, event)
+    if place and place == marks.decisive:
+        yield _DECISIVE
+
+
+def _closing(episode: Episode, closing: Closing) -> Iterator[str]:
+    for tone, label, text in closing.lines:
+        said = printable(_masked(episode, text), 400)
+        yield f"{'>' if tone == 'finding' else ' '}    {label}: {said}"
+    if closing.text:
+        yield f"     {closing.text}"
+    if closing.decisive:
+        yield _DECISIVE
 
 
 def _masked(episode: Episode, value: Any) -> Any:
@@ -101,7 +133,7 @@ def _claims(episode: Episode, delivered: events.Delivered) -> Iterator[str]:
 
 
 def _call(
-    episode: Episode, call: Call, decisive: bool, own: str | None, at: int | None
+    episode: Episode, call: Call, faulted: bool, own: str | None, at: int | None
 ) -> Iterator[str]:
     """`at` is the minute, on the exam. There most writes are approved, so a yes is left out."""
     actor = "" if call.actor == "agent" else f"({call.actor}) "
@@ -119,10 +151,10 @@ def _call(
     arguments = _pairs(_masked(episode, call.arguments))
     made = f"{actor}{brief(_masked(episode, call.tool))} {arguments}".rstrip()
     clock = "" if at is None else f"[{at:>3} min] "
-    yield f"{'>' if decisive else ' '}{call.number:>3} {clock}{made} -> {status}"
+    yield f"{'>' if faulted else ' '}{call.number:>3} {clock}{made} -> {status}"
     routine = (events.Decision, events.Approval) if clock and not call.approval_refused else ()
     for event in call.during:
-        if not isinstance(event, routine) and (said := _say(episode, event)):
+        if not isinstance(event, (*routine, events.Error)) and (said := _say(episode, event)):
             yield f"       {said}"
 
 

@@ -39,7 +39,8 @@ def test_a_short_turn_has_its_start_and_its_end_before_its_call():
 def test_a_whole_turn_has_its_lines_its_tokens_and_the_settings_that_changed():
     first = {"text": "One\n\n\ttwo", "reasoning": "Hm.", "input_tokens": 1200, "output_tokens": 7}
     same = {"settings": {"n": 1}}
-    assert lines_of(first | same, same, {"settings": {"n": 2}}, whole=True)[:-1] == [
+    lines = lines_of(first | same, same, {"settings": {"n": 2}}, whole=True)
+    assert lines[: lines.index('>    report: success, true_positive, ["e-1"]')] == [
         "     | agent (tokens: 1,200 in, 7 out)",
         "     | settings:",
         '     |   {"n": 1}',
