@@ -95,6 +95,7 @@ class Standing(NamedTuple):
     named: list[str]
     contained: dict[str, int]
     wrong_calls: list[Call]
+    handed_over: bool
 
 
 def standing(episode: Episode, file: ExamFile) -> Standing:
@@ -144,7 +145,14 @@ class _Sheet:
 
     @property
     def standing(self) -> Standing:
-        return Standing(self._victims, self._left, self._named, self._contained, self.wrong_calls)
+        return Standing(
+            self._victims,
+            self._left,
+            self._named,
+            self._contained,
+            self.wrong_calls,
+            self._handed_over,
+        )
 
     @property
     def blind(self) -> set[str]:

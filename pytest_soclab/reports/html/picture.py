@@ -23,9 +23,12 @@ Tone = Literal["good", "bad", "quiet"]
 
 
 class Span(NamedTuple):
-    """The minutes for which the intruder `held` a thing, or for which that is in `doubt`."""
+    """The minutes for which the intruder `held` a thing, or for which that is in `doubt`.
 
-    kind: Literal["held", "doubt"]
+    What it still held in the end stays `open` for the rest of the axis.
+    """
+
+    kind: Literal["held", "doubt", "open"]
     start: float
     end: float
 
@@ -75,6 +78,10 @@ class _Incident:
         self._held = containment.compromised(drawn.key, episode.history)
         self._doubted = containment.undecidable(drawn.key, episode.history)
         self._ended = max(map(_minute, episode.history))
+        paced = next((paced.reference for paced in episode.all(events.Paced)), None)
+        self._reference = paced.minutes_to_contain if paced else None
+        # Four equal parts of whole minutes, with room after the end to show what stayed open.
+        self._minutes = 4 * ceil(max(self._ended * 1.1, self._reference or 0, _SHORTEST_AXIS) / 4)
         self._made_at = {event.call: _minute(event) for event in episode.all(events.Call)}
         self._wrong: dict[str, list[Call]] = {}
         for call in self._standing.wrong_calls:
@@ -82,25 +89,23 @@ class _Incident:
                 self._wrong.setdefault(call.action.target, []).append(call)
 
     def picture(self) -> Picture:
-        paced = next((paced.reference for paced in self._episode.all(events.Paced)), None)
-        reference = paced.minutes_to_contain if paced else None
         chain = list(dict.fromkeys([*self._held, *self._doubted]))
         innocent = [ref for ref in self._wrong if ref not in chain]
         innocent.sort(key=lambda ref: not self._was_hit(ref))
         lanes = [*map(self._lane, [*chain, *innocent[:MOST_WRONG_LANES]]), *self._thefts()]
-        caption = " ".join(self._caption(reference, len(innocent[MOST_WRONG_LANES:])))
-        quarter = ceil(max(self._ended, reference or 0, _SHORTEST_AXIS) / 4)
-        return Picture(caption, 4 * quarter, self._ended, reference, tuple(lanes))
+        caption = " ".join(self._caption(len(innocent[MOST_WRONG_LANES:])))
+        return Picture(caption, self._minutes, self._ended, self._reference, tuple(lanes))
 
-    def _caption(self, reference: float | None, left_out: int) -> Iterator[str]:
+    def _caption(self, left_out: int) -> Iterator[str]:
         episode, first = self._episode, len(self._key.compromised)
         if self._key.truth == "hostile":
             later = len(self._held) - first
-            yield f"The intruder held {first} at the start, and took {later or 'no'} more."
+            yield f"The intruder began with {first} of these, and took {later or 'no'} more."
         elif self._key.truth == "harmless":
             yield "The alert was harmless: no intruder held anything."
         else:
-            yield "The case could not be decided, so it had to go to a person."
+            told = "and it did" if self._standing.handed_over else "but it did not"
+            yield f"The case could not be decided, so it had to go to a person, {told}."
         if episode.read_only:
             yield "The agent could only read."
         elif not self._wrong:
@@ -109,8 +114,8 @@ class _Incident:
             yield f"{left_out} more innocent targets are in the record."
         how = "broke off" if episode.error or episode.divergence else "ended"
         yield f"The episode {how} at minute {self._ended:g}."
-        if reference is not None:
-            yield f"The reference had contained all that it could by minute {reference:g}."
+        if self._reference is not None:
+            yield f"The reference had contained all that it could by minute {self._reference:g}."
 
     def _lane(self, ref: str) -> Lane:
         spans = self._spans(ref)
@@ -129,9 +134,12 @@ class _Incident:
         for call in wrong:
             minute, hit = self._made_at.get(call.number, self._ended), call.had(events.Commit)
             marks.append(Mark("wrong" if hit else "stopped", minute))
-            effect = "while it was innocent" if hit else "to no effect"
-            story.append(f"{call.tool} at minute {minute:g}, {effect}")
+            story.append(f"{call.tool} at minute {minute:g}{'' if hit else ', to no effect'}")
         marks += [last] if last else []
+        if ref in self._held and self._is_open(ref) and not self._episode.divergence:
+            spans += (Span("open", self._ended, self._minutes),)
+        if ref in self._held and self._was_hit(ref):
+            tone, outcome = "bad", f"Hit wrongly before it was taken. {outcome}"
         said = self._show("; ".join(dict.fromkeys(story)))
         return Lane(self._show(ref), tone, outcome, said, spans, tuple(dict.fromkeys(marks)))
 

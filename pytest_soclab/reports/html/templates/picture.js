@@ -9,7 +9,8 @@ const SIGNS = {
   stopped: ["M-6-6H6V6H-6ZM-6 6 6-6", "tried wrongly, to no effect"],
   theft: ["M-6-6H6L0 7Z", "data stolen"],
 };
-const STROKES = { held: "held by the intruder", doubt: "in doubt", reference: "the reference's pace", ended: "the episode's end" };
+const SPANS = { held: "held by the intruder", open: "still held afterwards", doubt: "in doubt" };
+const RULES = { reference: "the reference's pace", ended: "the episode's end" };
 
 function shape(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -32,10 +33,11 @@ function drawAcross(kind, x) {
 
 function drawLegend(used) {
   const entry = (drawing, words) => element("span", "", shape("svg", { "aria-hidden": true }, drawing), words);
-  const stroke = (kind) => (kind === "held" || kind === "doubt" ? drawAlong(kind, 0, "100%") : drawAcross(kind, "50%"));
+  const usedOf = (kinds) => Object.keys(kinds).filter((kind) => used.has(kind));
   return element("p", "picture-key",
-    ...Object.keys(STROKES).filter((kind) => used.has(kind)).map((kind) => entry(stroke(kind), STROKES[kind])),
-    ...Object.keys(SIGNS).filter((sign) => used.has(sign)).map((sign) => entry(drawSign(sign, "50%"), SIGNS[sign][1])));
+    ...usedOf(SPANS).map((kind) => entry(drawAlong(kind, 0, "100%"), SPANS[kind])),
+    ...usedOf(RULES).map((kind) => entry(drawAcross(kind, "50%"), RULES[kind])),
+    ...usedOf(SIGNS).map((sign) => entry(drawSign(sign, "50%"), SIGNS[sign][1])));
 }
 
 function drawPicture([caption, minutes, ended, reference, lanes]) {
@@ -50,7 +52,7 @@ function drawPicture([caption, minutes, ended, reference, lanes]) {
       ...spans.map(([kind, start, end]) => drawAlong(kind, at(start), at(Math.max(end, start + minutes / 100)))),
       ...rules.map(([kind, minute]) => drawAcross(kind, at(minute))),
       ...marks.map(([sign, minute]) => drawSign(sign, at(minute)))),
-    element("p", "", element("b", tone, outcome), " ", element("span", "quiet", story)));
+    element("p", "", element("b", tone, outcome), " · ", element("span", "quiet", story)));
   const axis = element("div", "lane lane-axis",
     element("span", "quiet", "Minute"),
     shape("svg", { "aria-hidden": true }, ...ticks.map((minute) => shape("text", { x: at(minute), y: 14 }, minute))));
