@@ -8,6 +8,7 @@ from bench import INJECTION, JOB, LOOK, REPORT, SECRET
 from browsers import chromium
 from pages import played, render
 
+from pytest_soclab.files import bundled
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.reports.html import listing, redactor, steps, transcript
 
@@ -337,3 +338,14 @@ def test_a_table_says_that_it_scrolls_only_while_it_does(visit, compared):
     assert "Scroll sideways" in table.evaluate("t => getComputedStyle(t, '::before').content")
     page.set_viewport_size({"width": 1280, "height": 700})
     page.wait_for_selector("#modes .scroll:not([data-scrolls])")
+
+
+def test_an_exam_episode_has_a_picture_with_a_text_alternative_that_fits_a_phone(visit):
+    case = bench.lab().loader.load(bundled.SCENARIOS / "exam" / "BEN-E01.yaml").twin("intruder")
+    episode = bench.lab().run(case, lambda task, tools: {}, bench.mode("protected"))
+    page = visit(alone(episode), viewport={"width": 360, "height": 700})
+    opened(page)
+    lanes = page.locator(".picture").get_by_role("img", name="Missed. held from minute 0")
+    assert lanes.count() == len(case.incident.key.compromised)
+    assert lanes.first.locator(".line-open").evaluate("line => line.getBBox().width") > 200
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
