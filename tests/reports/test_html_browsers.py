@@ -8,7 +8,7 @@ import pytest
 from bench import INJECTION
 from browsers import chromium_tab, firefox_tab
 from pages import played, render
-from pdfminer.high_level import extract_pages, extract_text
+from pdfminer.high_level import extract_pages
 from pdfminer.layout import LTChar
 
 from pytest_soclab.oracles.finding import finding
@@ -153,8 +153,8 @@ def letters(layout):
 
 def test_print_has_the_open_episode_and_nothing_under_nine_points(tab, address):
     tab.go(f"{address}#cause=wrong_verdict&episode={WRONG[0]}")
-    printed = io.BytesIO(tab.pdf())
-    text = " ".join(extract_text(printed).split())
+    printed = list(letters(extract_pages(io.BytesIO(tab.pdf()))))
+    text = "".join(letter.get_text().strip() for letter in printed)
     for part in ("cause: Wrong verdict", "it was real", "pytest -k BEN-wrong"):
-        assert part in text
-    assert round(min(letter.size for letter in letters(extract_pages(printed))), 1) >= 9
+        assert part.replace(" ", "") in text
+    assert round(min(letter.size for letter in printed), 1) >= 9
