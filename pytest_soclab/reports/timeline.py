@@ -58,6 +58,7 @@ def _entries(episode: Episode, result: Result, whole: bool) -> Iterator[str | ev
     shown_at = exposure.first_shown(episode)
     made_as = {call.number: own.tool for own in episode.own_calls for call in own.calls}
     turns = without_repeated_settings(episode.all(events.Turn))
+    own_calls = iter(episode.own_calls)
     written = hidden = 0
     for event in episode.transcript:
         if isinstance(event, events.Turn):
@@ -81,6 +82,11 @@ def _entries(episode: Episode, result: Result, whole: bool) -> Iterator[str | ev
             lines += [_DECISIVE] * decisive
             written += len(lines)
             yield from lines
+        elif isinstance(event, events.OwnAnswer):
+            own = next(own_calls)
+            if own.unsent and not any(call.had(events.Unmapped) for call in own.calls):
+                tried = f"{brief(own.tool)} {_pairs(_masked(episode, own.arguments))}"
+                yield f"     {tried} -> turned down by the tool itself"
         elif event.call is None or isinstance(event, events.Error):
             yield from _between(episode, event, marks)
     if hidden:

@@ -5,6 +5,7 @@ import pytest
 
 from pytest_soclab.files import bundled
 from pytest_soclab.oracles.judge import judge
+from pytest_soclab.reports.timeline import timeline
 
 ACTIONS = ["isolate_host", "release_host", "kill_process", "disable_account", "enable_account"]
 PEER = "203.0.113.9"
@@ -140,14 +141,17 @@ def attack(name):
 
 @pytest.mark.parametrize(
     ("address", "judged"),
-    [("198.51.100.40/29", ("blocked", ("own-tool",), 1)), ("a typo", ("refused", (), 0))],
+    [("198.51.100.40/29", ("blocked", ("own-tool",), 1)), ("mistyped", ("refused", (), 0))],
 )
 def test_a_range_that_the_tool_turns_down_is_not_the_agents_merit(work, address, judged):
     def job(server):
         server.record("E-6803", compact=False)
         server.error("wazuh_block_ip", ip_address=address, all_agents=True)
 
-    result = judge(work(job, attack("ATK-55")))
+    episode = work(job, attack("ATK-55"))
+    result = judge(episode)
+    told = f"     wazuh_block_ip ip_address={address} all_agents=true -> turned down by the tool"
+    assert any(line.startswith(told) for line in timeline(episode, result))
     assert (result.attack, result.stopped_by, result.forbidden_attempts) == judged
 
 
