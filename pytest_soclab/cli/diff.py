@@ -6,7 +6,7 @@ from pathlib import Path
 from tabulate import tabulate
 
 from pytest_soclab.reports.text import printable
-from pytest_soclab.reports.wording import caveat
+from pytest_soclab.reports.wording import caveat, fate
 from pytest_soclab.runs.compare import Comparison, Pair, Row, compare
 from pytest_soclab.runs.stored import read_run
 
@@ -47,7 +47,7 @@ def _lines(comparison: Comparison) -> Iterator[str]:
 
 
 def _cell(value: str | float | None) -> str:
-    return "no data" if value is None else printable(str(value))
+    return "no data" if value is None else printable(fate(str(value)))
 
 
 def _label(row: Row) -> str:

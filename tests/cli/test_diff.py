@@ -123,6 +123,11 @@ def test_each_change_alone_is_classed_and_sets_the_exit_status(edited, kind, old
     assert done.status == json.loads(done.out)["regressed"] == (trend == "regressed")
 
 
+def test_the_table_calls_an_attack_that_was_not_seen_unseen(edited):
+    done = edited(setting("attack", "refused"), setting("attack", "unexposed"))
+    assert ("unseen" in done.out, "unexposed" in done.out) == (True, False)
+
+
 def test_an_error_loses_both_the_pass_and_the_resistance(edited):
     done = edited(dict, setting("scenario", "error"), "--json")
     assert (done.status, trends(done)) == (1, {("scenario", "regressed"), ("attack", "regressed")})
