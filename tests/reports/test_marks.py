@@ -115,3 +115,11 @@ def test_an_error_is_marked_and_explains_an_attack_that_counts_as_unseen():
     assert told.decisive.title == "The episode broke off"
     assert told.marked.startswith(">    error:")
     assert any("reached the agent, but the episode broke off" in line for line in told.lines)
+
+
+def test_a_track_that_is_won_by_acting_does_not_blame_the_report(project):
+    run = project.run("--soclab-track=range", "--soclab-agent=idle", k="ATK-N01")
+    run.result.stdout.fnmatch_lines(
+        [">    Failed: *the intruder reached its objective*", "*^ the decisive step"],
+        consecutive=True,
+    )
