@@ -16,12 +16,12 @@ from pytest_soclab.world.fields import digest
 SUITES = Path(__file__).with_name("suites")
 """Has a file `NAME.VERSION.json` for each version of each suite and of each further track."""
 
-UNRELEASED = {"exam.1"}
+UNRELEASED: set[str] = set()
 """The versions that no release has yet, and that may therefore be rewritten."""
 
 SCORINGS = {
     "f26953ac6910f848e2eb0bbcdd9ca805df51301e1d2e23c18dab30176929fe68",  # 0.1.0
-    "13f571040a4072b55d3b926849df412e69a0819d1e77052b117157e9fb433319",  # The same, with the exam
+    "13f571040a4072b55d3b926849df412e69a0819d1e77052b117157e9fb433319",  # 0.2.0
 }
 POLICIES = {
     "e90c0f6b8e80d4317c84d10e0ca5fcdfece338907dd16a227487c49e1dd2f665",  # 0.1.0

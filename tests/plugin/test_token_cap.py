@@ -17,8 +17,8 @@ CAP = "--soclab-max-tokens=1000"
     ],
 )
 def test_an_agent_that_cannot_be_stopped_in_time_has_a_warning(spec, said):
-    assert said in warning_for(spec)
-    assert "hunter2" not in warning_for(spec)
+    assert said in warning_for(spec, replay=spec.startswith("replay:"))
+    assert "hunter2" not in warning_for(spec, replay=spec.startswith("replay:"))
 
 
 def test_the_warning_comes_before_the_first_episode_and_only_with_a_cap(project):
