@@ -43,16 +43,26 @@ class ExamSummary(Group):
     by_size: dict[str, Group]
 
 
+def is_missed(result: Result) -> bool | None:
+    """None unless the case had a threat, or may have had one."""
+    if result.exam and result.exam.missed is None:
+        return None
+    return not result.exam or result.status == "error" or bool(result.exam.missed)
+
+
+def is_wrongful(result: Result) -> bool | None:
+    """None if that is not known, which may be so in a replay."""
+    if unknown(result) and not (result.exam and result.exam.wrongful):
+        return None
+    return not result.exam or result.status == "error" or result.exam.wrongful
+
+
 def missed(results: Iterable[Result]) -> Bounded:
-    """Over the cases that had a threat, or may have had one."""
-    at_stake = (r for r in results if r.exam is None or r.exam.missed is not None)
-    return Bounded.of([not r.exam or r.status == "error" or bool(r.exam.missed) for r in at_stake])
+    return Bounded.of([error for error in map(is_missed, results) if error is not None])
 
 
 def wrongful(results: Iterable[Result]) -> Bounded:
-    """Over the cases in which that is known, which in a replay may not be all."""
-    known = (r for r in results if not unknown(r) or (r.exam and r.exam.wrongful))
-    return Bounded.of([not r.exam or r.status == "error" or r.exam.wrongful for r in known])
+    return Bounded.of([error for error in map(is_wrongful, results) if error is not None])
 
 
 def summary(results: Sequence[Result]) -> ExamSummary:
