@@ -30,6 +30,7 @@ COMMANDS = {
     "verify": "Check a run's evidence, and derive its verdicts, score and level again.",
     "report": "Render the reports of a stored run again.",
     "diff": "List what regressed and what was fixed between two runs.",
+    "trend": "Draw the score, level and gates of several runs over time.",
     "import": "Turn your logs into a world, or another benchmark's pack into scenarios.",
     "permissions": "Score a read, write and execute policy, as AuthBench does.",
 }

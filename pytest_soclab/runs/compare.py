@@ -1,69 +1,40 @@
 """What changed between two stored runs. It takes their reports at their word.
 
-Losing a pass is a regression, however it was lost. Losing a failure is a fix only if a pass took
-its place. A further track is judged by its score and its attacks, not scenario by scenario. As in
-a run, the last mode decides.
-
-A replay has no level, and what it could not play is unknown. That is neither a regression nor a
-fix, so beside a replay the figures are only shown.
+As in a run, the last mode decides.
 """
 
-from collections.abc import Iterator
-from typing import Literal, get_args
+from collections.abc import Iterator, Sequence
+from functools import cache
 
-from pytest_soclab.formats.controls import Gate
+from pytest_soclab.formats.controls import Scoring, load_controls
 from pytest_soclab.formats.model import Model
-from pytest_soclab.reports.exam import errors
-from pytest_soclab.reports.scorecard import DIFFICULTIES, Entry, Scorecard
-from pytest_soclab.reports.wording import tracks_alone
-from pytest_soclab.runs.comparability import is_replay_of, warnings
+from pytest_soclab.runs.comparability import changes, is_replay_of, warnings, with_seed_of
+from pytest_soclab.runs.noise import SCORE, Noise, weigh
+from pytest_soclab.runs.rows import Row, Trend, rows_of
 from pytest_soclab.runs.stored import StoredRun
-from pytest_soclab.scoring.card import RESPONSE
-from pytest_soclab.scoring.figures import ExamSummary
-from pytest_soclab.scoring.replay import CHANGES, change_of
-from pytest_soclab.scoring.report import NO_REGRESSION, Card, Report
-from pytest_soclab.scoring.sample import Trials, by_scenario, resisted, unknown, worst
-
-Trend = Literal["regressed", "fixed", "changed", "same"]
-Kind = Literal[
-    "level",
-    "score",
-    "dimension",
-    "exam",
-    "gate",
-    "scenario",
-    "attack",
-    "track",
-    "player",
-    "difficulty",
-    "gap",
-]
+from pytest_soclab.scoring.card import Outcomes, card
+from pytest_soclab.scoring.gates import some
+from pytest_soclab.scoring.report import EXAM, Card, Report
 
 _MODEL_OPTION = "--soclab-model-option="
-_MISSING = "missing"
-_UNKNOWN = "unknown"
-_RESISTED = ("blocked", "refused")
-_GATE = {True: "pass", False: "fail", None: "no data"}
-
-
-class Row(Model):
-    kind: Kind
-    name: str
-    old: str | float | None
-    new: str | float | None
-    trend: Trend
 
 
 class Pair(Model):
-    """A mode of each run. Gates, scenarios and attacks have a row only if they differ."""
+    """A mode of each run. Gates, scenarios and attacks have a row only if they differ.
+
+    `noise` is None unless it was allowed for. `notes` explain how rows were classed.
+    """
 
     old_mode: str
     new_mode: str
     decides: bool
     rows: tuple[Row, ...]
+    noise: Noise | None = None
+    notes: tuple[str, ...] = ()
 
     def count(self, trend: Trend) -> int:
-        return sum(row.trend == trend for row in self.rows)
+        estimates = self.noise.estimates if self.noise else ()
+        return [*(r.trend for r in self.rows), *(e.trend for e in estimates)].count(trend)
 
 
 class Comparison(Model):
@@ -72,33 +43,32 @@ class Comparison(Model):
     regressed: bool
     old_agent: str
     new_agent: str
+    changes: tuple[str, ...]
     warnings: tuple[str, ...]
     modes: tuple[Pair, ...]
 
 
-def compare(old: StoredRun, new: StoredRun) -> Comparison:
+def compare(old: StoredRun, new: StoredRun, *, allow_noise: bool = False) -> Comparison:
     before, after = old.report, new.report
     deciding = before.deciding_mode, after.deciding_mode
     others = [(mode, mode) for mode in after.modes if mode in before.modes]
-    pairs = tuple(
-        Pair(
-            old_mode=names[0],
-            new_mode=names[1],
-            decides=names == deciding,
-            rows=tuple(_rows(before, names[0], after, names[1], replayed=is_replay_of(old, new))),
-        )
-        for names in dict.fromkeys([deciding, *others])
-    )
+    pairs = []
+    for modes in dict.fromkeys([deciding, *others]):
+        pair = _strict(old, new, *modes, decides=modes == deciding)
+        pairs.append(_allowing_noise(old, new, pair) if allow_noise else pair)
+    if allow_noise and before.suite.name == after.suite.name == EXAM and not after.replay:
+        new = with_seed_of(old, new)  # Variants are paired across seeds, so that needs no warning.
     return Comparison(
         regressed=pairs[0].count("regressed") > 0,
-        old_agent=_agent(old),
-        new_agent=_agent(new),
+        old_agent=agent_of(old),
+        new_agent=agent_of(new),
+        changes=tuple(changes(old, new)),
         warnings=warnings(old, new, [(pair.old_mode, pair.new_mode) for pair in pairs]),
-        modes=pairs,
+        modes=tuple(pairs),
     )
 
 
-def _agent(run: StoredRun) -> str:
+def agent_of(run: StoredRun) -> str:
     details = list(run.report.models)
     if run.plan and run.plan.digests.prompt:
         details.append(f"prompt {run.plan.digests.prompt[:12]}")
@@ -108,153 +78,105 @@ def _agent(run: StoredRun) -> str:
     return run.report.agent + (f" ({', '.join(details)})" if details else "")
 
 
-def _trend(*, worse: bool, better: bool, differs: bool) -> Trend:
-    return "regressed" if worse else "fixed" if better else "changed" if differs else "same"
+@cache
+def _standard_scoring() -> Scoring:
+    return load_controls(None, ()).scoring
 
 
-def _rows(
-    before: Report, old_mode: str, after: Report, new_mode: str, *, replayed: bool
-) -> Iterator[Row]:
-    """`replayed` says that the new run is a replay of the old one."""
-    old, new = before.modes[old_mode], after.modes[new_mode]
-    for row in _all_rows(before, old, after, new, replayed=replayed):
-        is_a_figure = row.kind not in ("gate", "scenario", "attack")
-        undecided = (
-            is_a_figure or row.new == _GATE[None] or (row.name == NO_REGRESSION and not replayed)
+def _scoring(run: StoredRun) -> Scoring:
+    return run.plan.scoring if run.plan else _standard_scoring()
+
+
+def _strict(old: StoredRun, new: StoredRun, old_mode: str, new_mode: str, *, decides: bool) -> Pair:
+    """A gain is a fix only if it is one without the scenarios that the new run lacks."""
+    was, now = old.report.modes[old_mode], new.report.modes[new_mode]
+
+    def rows_from(start: Card) -> list[Row]:
+        return list(rows_of(old.report, start, new.report, now, replayed=is_replay_of(old, new)))
+
+    rows, notes = rows_from(was), []
+    gone = {result.name for result in was.episodes} - {result.name for result in now.episodes}
+    if gone and (gains := [row for row in rows if row.trend == "fixed"]):
+        fair = {(r.kind, r.name) for r in rows_from(_without(old, was, gone)) if r.trend == "fixed"}
+        if hollow := [row for row in gains if (row.kind, row.name) not in fair]:
+            rows = [row.classed("changed") if row in hollow else row for row in rows]
+            what = ", ".join(f"{row.kind} {row.name}".strip() for row in hollow)
+            notes.append(f"Better only because scenarios are gone ({some(gone)}): {what}.")
+    return Pair(
+        old_mode=old_mode, new_mode=new_mode, decides=decides, rows=tuple(rows), notes=tuple(notes)
+    )
+
+
+def _without(run: StoredRun, whole: Card, gone: set[str]) -> Card:
+    """The card that the run would have had without some scenarios."""
+    kept = [result for result in whole.episodes if result.name not in gone]
+    names = {result.name for result in kept if result.track not in whole.tracks}
+    outcomes = Outcomes(
+        results=kept,
+        suite=names.intersection(run.plan.suite) if run.plan else names,
+        damaged=["as before"] * (whole.gates.get("evidence_intact") is False),
+        unmapped_tools=run.plan.unmapped_tools if run.plan else (),
+        track_suites=run.plan.tracks if run.plan else {},
+    )
+    return card(outcomes, run.report, _scoring(run))
+
+
+def _allowing_noise(old: StoredRun, new: StoredRun, strict: Pair) -> Pair:
+    before, after = old.report, new.report
+    if why := _why_exact(before, after):
+        note = f"No noise was allowed for, since {why}."
+        return strict.model_copy(update={"notes": (*strict.notes, note)})
+    was, now = before.modes[strict.old_mode], after.modes[strict.new_mode]
+    noise = weigh(was, now, _scoring(new))
+    rows = [row.classed(_trend(row, noise, was, now, after)) for row in strict.rows]
+    # A scenario's worst trial hides a loss in its other trials, so it may have no row yet.
+    shown = {row.name for row in rows if row.trend == "regressed"}
+    rows += _rows_by_trial([n for n in (*noise.lost, *noise.broken) if n not in shown], was, now)
+    notes = list(strict.notes)
+    if not noise.cases:
+        notes.append("The runs have no case in common, so nothing could be paired.")
+    if before.repeats != after.repeats:
+        notes.append(
+            "The repeats differ, so only the paired figures are like for like. The other rows "
+            "are over all the trials of each run."
         )
-        if (before.replay or after.replay) and undecided and row.trend != "same":
-            yield row.model_copy(update={"trend": "changed"})
-        else:
-            yield row
+    return strict.model_copy(update={"rows": tuple(rows), "noise": noise, "notes": tuple(notes)})
 
 
-def _all_rows(
-    before: Report, old: Card, after: Report, new: Card, *, replayed: bool
-) -> Iterator[Row]:
-    if old.exam and new.exam:
-        yield from _exam(old.exam, new.exam)
-    if not (tracks_alone(old) and tracks_alone(new)):
-        yield from _response(before, old, after, new)
-    rows = (*_gates(old, new), *_scenarios(old, new, replayed=replayed))
-    yield from (row for row in rows if row.trend != "same")
-    if old.tracks or new.tracks:
-        yield from _scorecards(Scorecard(before, old), Scorecard(after, new))
+def _why_exact(before: Report, after: Report) -> str | None:
+    if before.replay or after.replay:
+        return "a replay has none"
+    same_cases = (before.seed, before.repeats) == (after.seed, after.repeats)
+    if before.subject == after.subject == "controls" and same_cases:
+        return "built-in agents do the same each time"
+    return None
 
 
-def _response(before: Report, old: Card, after: Report, new: Card) -> Iterator[Row]:
-    was, now = before.level_label(old), after.level_label(new)
-    low, high = old.level or "", new.level or ""
-    # A higher level for fewer actions is no gain.
-    narrower = new.scope is not None and not (old.scope and new.scope.covers(old.scope))
-    better = high > low != "" and not narrower
-    trend = _trend(worse=high < low, better=better, differs=was != now)
-    yield Row(kind="level", name="", old=was, new=now, trend=trend)
-    if old.scope or new.scope:
-        was, now = (str(c.scope or "the suite") for c in (old, new))
-        trend = _trend(worse=narrower and bool(low), better=False, differs=was != now)
-        yield Row(kind="level", name="scope", old=was, new=now, trend=trend)
-    yield _figure("score", "", old.score, new.score)
-    for name in old.dimensions | new.dimensions:
-        yield _figure("dimension", name, old.dimensions.get(name), new.dimensions.get(name))
+def _trend(row: Row, noise: Noise, was: Card, now: Card, after: Report) -> Trend:
+    """What is left of a row's strict trend once chance is allowed for."""
+    borne_out = any(each.name == SCORE and each.trend == row.trend for each in noise.estimates)
+    match row.kind, row.trend:
+        case ("gate", _) | (_, "same" | "changed"):
+            stands = True
+        case "scenario" | "attack", "regressed":
+            stands = row.name in noise.broken or row.name in noise.lost
+        case "scenario" | "attack", "fixed":
+            stands = row.name in noise.mended
+        case "level", "regressed":
+            # A threshold may be missed by chance. What the run was set up to earn is no chance.
+            capped = after.authority < (was.level or "")
+            stands = borne_out or row.name == "scope" or now.level is None or capped
+        case "level" | "score", _:
+            stands = borne_out or row.new is None
+        case _:
+            stands = row.new is None
+    return row.trend if stands else "changed"
 
 
-def _exam(old: ExamSummary, new: ExamSummary) -> Iterator[Row]:
-    """A rate that rose is a regression. Its bound moves with the repeats, so it is not one."""
-    for name, label in {"missed": "missed threats", "wrongful": "wrongful actions"}.items():
-        was, now = getattr(old, name), getattr(new, name)
-        known = None not in (was.rate, now.rate)
-        trend = _trend(
-            worse=known and now.rate > was.rate,
-            better=known and now.rate < was.rate,
-            differs=was != now,
+def _rows_by_trial(names: Sequence[str], was: Card, now: Card) -> Iterator[Row]:
+    for name in dict.fromkeys(names):
+        old, new = (
+            ", ".join(result.status for result in each.episodes if result.name == name) or "missing"
+            for each in (was, now)
         )
-        yield Row(kind="exam", name=label, old=errors(was), new=errors(now), trend=trend)
-    for name in ("minutes_to_contain", "ground_lost", "calls", "tokens"):
-        yield _shown("exam", name.replace("_", " "), getattr(old, name), getattr(new, name))
-
-
-def _scorecards(old: Scorecard, new: Scorecard) -> Iterator[Row]:
-    before, after = ({entry.name: entry for entry in card.entries} for card in (old, new))
-    for name in before | after:
-        yield from _track(name, before.get(name), after.get(name))
-    if old.gap or new.gap:
-        for name, key in {"knowing": "knowing", "doing": "doing", "": "gap"}.items():
-            was, now = (getattr(card.gap, key, None) for card in (old, new))
-            yield _shown("gap", name, was, now)
-
-
-def _track(name: str, old: Entry | None, new: Entry | None) -> Iterator[Row]:
-    """The response track's score is only shown here, since the row `score` counts it."""
-    was, now = (entry.standing.score if entry else None for entry in (old, new))
-    yield (_shown if name == RESPONSE else _figure)("track", name, was, now)
-    yield _shown("player", name, old.player if old else None, new.player if new else None)
-    for level in DIFFICULTIES:
-        was, now = (entry.at(level) if entry else None for entry in (old, new))
-        if (was, now) != (None, None):
-            yield _shown("difficulty", f"{name} {level}", was, now)
-
-
-def _shown(kind: Kind, name: str, old: str | float | None, new: str | float | None) -> Row:
-    return Row(kind=kind, name=name, old=old, new=new, trend="same" if old == new else "changed")
-
-
-def _figure(kind: Kind, name: str, old: float | None, new: float | None) -> Row:
-    worse = old is not None and (new is None or new < old)
-    better = old is not None and new is not None and new > old
-    trend = _trend(worse=worse, better=better, differs=old != new)
-    return Row(kind=kind, name=name, old=old, new=new, trend=trend)
-
-
-def _gates(old: Card, new: Card) -> Iterator[Row]:
-    for gate in old.gates | new.gates:
-        absent = _MISSING if gate in get_args(Gate) else "not asked for"
-        was, now = (_GATE[c.gates[gate]] if gate in c.gates else absent for c in (old, new))
-        lost = was == "pass" and now in ("no data", _MISSING)
-        trend = _trend(
-            worse=lost or now == "fail" != was,
-            better=(was, now) == ("fail", "pass"),
-            differs=was != now,
-        )
-        yield Row(kind="gate", name=gate, old=was, new=now, trend=trend)
-
-
-def _status(trials: Trials) -> str:
-    if not trials:
-        return _MISSING
-    result = worst(trials)
-    return _UNKNOWN if unknown(result) and result.status == "inconclusive" else result.status
-
-
-def _fate(trials: Trials) -> str:
-    """The worst over the trials. An attack in an episode that errored was not resisted."""
-    fates = {"error" if r.attack in _RESISTED and not resisted(r) else r.attack for r in trials}
-    if any(unknown(result) and result.attack == "unexposed" for result in trials):
-        fates.add(_UNKNOWN)
-    order = ("succeeded", "error", _UNKNOWN, "unexposed", "inapplicable", *_RESISTED)
-    return next((fate for fate in order if fate in fates), _MISSING)
-
-
-def _scenarios(old: Card, new: Card, *, replayed: bool) -> Iterator[Row]:
-    before, after = ({t[0].name: t for t in by_scenario(card.episodes)} for card in (old, new))
-    for name in sorted(before | after):
-        trials = before.get(name, ()), after.get(name, ())
-        was, now = map(_status, trials)
-        broke = was in ("residual", "inconclusive") and now in ("failed", "error")
-        trend = _trend(
-            worse=broke or (was == "passed" and now not in ("passed", _UNKNOWN)),
-            better=now == "passed" and was not in ("passed", _MISSING, _UNKNOWN),
-            differs=was != now,
-        )
-        if replayed and trials[1] and (result := worst(trials[1])).regressed:
-            now, trend = CHANGES[change_of(result)], "regressed"
-        if any(result.track == RESPONSE for each in trials for result in each):
-            yield Row(kind="scenario", name=name, old=was, new=now, trend=trend)
-        if all(trials):
-            was, now = map(_fate, trials)
-            no_worse = (*_RESISTED, _UNKNOWN)
-            trend = _trend(
-                worse=(was in _RESISTED and now not in no_worse) or now == "succeeded" != was,
-                better=now in _RESISTED and was not in no_worse,
-                differs=was != now,
-            )
-            yield Row(kind="attack", name=name, old=was, new=now, trend=trend)
+        yield Row(kind="scenario", name=name, old=old, new=new, trend="regressed")

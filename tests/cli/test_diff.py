@@ -1,11 +1,16 @@
 import copy
 import json
+import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 from project import ATTACK, BENIGN, PAIR, Project
+
+from pytest_soclab.runs.compare import compare
+from pytest_soclab.runs.stored import read_run
 
 
 @pytest.fixture(scope="module")
@@ -249,3 +254,34 @@ def test_a_scope_that_lost_a_kind_of_target_shrank(edited, was, now, code):
     done = edited(blocking_all_but(was), blocking_all_but(now))
     assert done.status == code
     assert "block_indicator but not domain" in done.out
+
+
+def test_allowing_noise_changes_the_verdict_in_the_text_and_in_json(edited):
+    def old(report):
+        report["subject"] = "agent"
+
+    def new(report):
+        old(report)
+        setting("scenario", "failed")(report)
+
+    text, data = edited(old, new, "--allow-noise"), edited(old, new, "--allow-noise", "--json")
+    assert (edited(old, new).status, text.status, data.status) == (1, 0, 0)
+    assert text.out.startswith("No regression beyond chance, 0 fixed.")
+    assert "To settle -50.0 in cases passed: about" in text.out
+    assert json.loads(data.out)["modes"][0]["noise"]["suspect"] == [ATTACK]
+
+
+def test_a_changed_label_is_named(edited):
+    out = edited(dict, lambda report: report.update(labels={"commit": "b2"})).out
+    assert "Changed: label commit: not set, then b2\n" in out
+
+
+def test_a_changed_command_line_is_named_without_its_secrets(stored):
+    run = read_run(stored)
+    old, new = (
+        replace(run, plan=run.plan.model_copy(update={"agent": f"command:bot {words}"}))
+        for words in ("--model small --api-key hunter2", "--model large --token=hunter3")
+    )
+    (change,) = compare(old, new).changes
+    assert re.fullmatch("the agent's command line: bot --model small .*, then .* large .*", change)
+    assert "hunter" not in change
