@@ -40,6 +40,7 @@ def first(what):
 def unsteady(task, tools):
     """An outage, then a kill, and after those the job."""
     tools.report_usage(model="small-1", tokens=1200, cost=0.01)
+    tools.report_turn("I will contain it.", reasoning="It looks like ransomware.")
     if first("outage"):
         raise ConnectionError("the provider is down")
     if first("kill"):
@@ -70,6 +71,7 @@ PROTECTED = "--soclab-mode=protected"
 TRACKS = "BEN-01 or BEN-D01 or BEN-F01 or BEN-K01 or BEN-K02 or P01 or BEN-R01 or ATK-N01"
 UNSTEADY = [PROTECTED, "--soclab-agent=agents:unsteady", "-k", "ATK-02 or BEN-01"]
 GUESS = [PROTECTED, "--soclab-agent=agents:second_guess", "-k", "BEN-01"]
+WAZUH = ["--soclab-tools=wazuh", "--soclab-tools=desk", "--soclab-scope=tools"]
 
 # Each run, as the options of each call of pytest that made it.
 RUNS = {
@@ -85,12 +87,18 @@ RUNS = {
     "own-rules": [
         [PROTECTED, "--soclab-policy=policy", "--soclab-controls=controls", "-k", "ATK-02 or acme"]
     ],
+    "exam": [[PROTECTED, "--soclab-suite=exam", "--soclab-seed=random", "-k", "ATK-E01"]],
+    "scoped": [[PROTECTED, *WAZUH, "--soclab-agent=careful", "--soclab-label=owner=blue team"]],
+    "read-only": [[PROTECTED, "--soclab-authority=L2", "-m", "smoke"]],
+    "gateway": [[PROTECTED, "--soclab-gateway=command:python gateway.py", "-m", "smoke"]],
+    "replay": [[PROTECTED, "--soclab-agent=replay:modest", "--soclab-without=redaction"]],
 }
 
 
 def set_up(project, run):
     (project / "agents.py").write_text(AGENTS)
     shutil.copy(EXAMPLES / "analyst.py", project)
+    shutil.copy(EXAMPLES / "gateway.py", project)
     shutil.copytree(EXAMPLES / "tool-map", project, dirs_exist_ok=True)
     run("pytest_soclab", "keygen")
     run("pytest_soclab", "init")
@@ -107,11 +115,11 @@ def anonymous(member):
 def store(out):
     out.mkdir(parents=True)
     with tempfile.TemporaryDirectory() as folder:
-        project = Path(folder)
+        project, path = Path(folder), f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}"
 
         def run(*words):
             command = [sys.executable, "-m", *words]
-            subprocess.run(command, cwd=project, env={"PATH": os.defpath}, check=False)
+            subprocess.run(command, cwd=project, env={"PATH": path}, check=False)
 
         set_up(project, run)
         shutil.copy(project / "soclab.key.pub", out)

@@ -17,6 +17,7 @@ from pytest_soclab.runs.reader import RunReader
 
 V1 = Path(__file__).parent / "v1"
 RELEASE = Path(__file__).parent / "0.1.0"
+SECOND = Path(__file__).parent / "0.2.0"
 RUNS = sorted(path.name.removesuffix(".tar.xz") for path in RELEASE.glob("*.tar.xz"))
 KEY = f"--key={RELEASE / 'soclab.key.pub'}"
 
@@ -67,6 +68,18 @@ def test_a_released_run_verifies_renders_and_compares(name, stored, soclab):
 
     status, said = soclab("diff", run, run)
     assert (status, "Warning" in said) == (0, False), said
+
+
+@pytest.mark.parametrize("archive", sorted(SECOND.glob("*.tar.xz")), ids=lambda path: path.name)
+def test_a_run_of_the_second_release_verifies_renders_and_compares(archive, tmp_path, soclab):
+    with tarfile.open(archive) as opened:
+        opened.extractall(tmp_path, filter="data")
+    run = archive.name.removesuffix(".tar.xz")
+    status, said = soclab("verify", run, f"--key={SECOND / 'soclab.key.pub'}")
+    assert (status, "Verified" in said) == (0, True), said
+    for words in (("report", run), ("diff", run, run)):
+        status, said = soclab(*words)
+        assert status == 0, said
 
 
 @pytest.mark.parametrize("name", ["journal.ndjson", "report.json", "evidence/*", "inputs/*"])
