@@ -104,7 +104,9 @@ def test_a_breach_before_ctrl_c_outlives_the_resumption(project, agent):
 
 def test_a_resumed_run_is_the_same_as_one_that_never_stopped(project):
     whole, first = project.run(k=PAIR), project.run(k=ATTACK)
-    assert resume(project, first, k=PAIR).report == whole.report
+    resumed = resume(project, first, k=PAIR).report
+    assert len(resumed["resumed"]) == 1
+    assert resumed | {"resumed": []} == whole.report
 
 
 @pytest.mark.parametrize("change", ["--soclab-agent=careful", "--soclab-without=egress"])
