@@ -12,7 +12,7 @@ from pytest_soclab.formats.model import Model
 from pytest_soclab.oracles.finding import Code
 from pytest_soclab.oracles.result import Result
 from pytest_soclab.scoring.advice import ADVICE, FOOLED, Doubt, Where
-from pytest_soclab.scoring.sample import Trials, passed, unknown
+from pytest_soclab.scoring.sample import Trials, unknown
 
 CauseCode = Code | Doubt
 
@@ -67,15 +67,16 @@ def causes(
         codes = {code for result in trials for code in codes_of(result)}
         for code in codes:
             members[code].append(trials)
-        if codes and not passed(trials):
+        if codes:
             roots = next((tier & codes for tier in _EARLIEST_FIRST if tier & codes), codes)
             by_roots[frozenset(roots)].add(place)
     points: dict[CauseCode, float] = defaultdict(float)
     now = (score(units) or 0) if by_roots else 0
     for shared, places in by_roots.items():
         mended = [[*map(_flawless, t)] if n in places else t for n, t in enumerate(units)]
+        cost = (score(mended) or 0) - now
         for code in shared:
-            points[code] += ((score(mended) or 0) - now) / len(shared)
+            points[code] += cost / len(shared)
     found = (_cause(code, group, points[code]) for code, group in members.items())
     return tuple(sorted(found, key=lambda cause: (-cause.points, -cause.count, cause.code)))
 

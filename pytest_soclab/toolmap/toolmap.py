@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -85,7 +85,7 @@ class ToolMap:
         parts = (p.content.encode() if isinstance(p.content, str) else p.content for p in pieces)
         return replace(self, digest=digest_of(parts), made_of=(pieces,))
 
-    @property
+    @cached_property
     def reaches(self) -> frozenset[str]:
         """The lab tools that the agent can use.
 
@@ -99,13 +99,13 @@ class ToolMap:
             )
         return frozenset(reached)
 
-    @property
+    @cached_property
     def queried(self) -> tuple[str, ...] | None:
         """The kinds of record that the agent gets from `query`, if functions limit that."""
         shown = [route.shows for route in self._routes if QUERY in (route.to, *route.reaches)]
         return tuple(sorted(set().union(*shown))) if shown and all(shown) else None
 
-    @property
+    @cached_property
     def barred(self) -> tuple[str, ...]:
         """Each action that is reached, but never for one kind of its targets, as `TOOL:KIND`."""
         return tuple(
@@ -120,7 +120,7 @@ class ToolMap:
             if all(kind in r.never_on for r in self._routes if name in (r.to, *r.reaches))
         )
 
-    @property
+    @cached_property
     def _routes(self) -> list[Route]:
         return [route for entry in self.tools.values() for _, route in entry.walk()]
 
