@@ -4,6 +4,7 @@ import json
 from functools import cache
 
 import bench
+import pages
 import pytest
 from project import built_in_file
 
@@ -13,21 +14,10 @@ from pytest_soclab.reports.html import html_report
 from pytest_soclab.reports.markdown import markdown_report
 from pytest_soclab.reports.terminal import summary
 from pytest_soclab.scoring.card import Outcomes, card
-from pytest_soclab.scoring.report import Minimums, Report, Run
+from pytest_soclab.scoring.report import Report
 
 GATEWAY = "command:my-proxy"
-RUN = Run(
-    agent="mine:triage",
-    subject="agent",
-    agent_named=True,
-    policy="built-in",
-    policy_engine="embedded",
-    authority="L4",
-    seed=0,
-    repeats=1,
-    scoring="standard",
-    minimums=Minimums(),
-)
+RUN = pages.RUN.model_copy(update={"agent": "mine:triage", "subject": "agent", "agent_named": True})
 
 
 @cache
